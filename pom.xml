@@ -12,6 +12,7 @@
   <description>Keeps Spark's caches in step with Azure storage.</description>
 
   <modules>
+    <module>local-stack</module>
     <module>invalidation-client</module>
   </modules>
 
