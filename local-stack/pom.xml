@@ -14,8 +14,14 @@
   <name>Freshet local stack</name>
   <description>Runs Kafka, Azurite and the watcher as child processes on loopback.</description>
 
-  <!-- Only the broker's own JVM sees these, so that users' class paths stay free of Scala. -->
   <dependencies>
+    <dependency>
+      <groupId>org.opentest4j</groupId>
+      <artifactId>opentest4j</artifactId>
+      <version>1.3.0</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Only the broker's own JVM sees these, so that users' class paths stay free of Scala. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>

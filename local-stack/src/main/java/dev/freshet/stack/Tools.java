@@ -1,0 +1,53 @@
+package dev.freshet.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.opentest4j.TestAbortedException;
+
+/** Programs that some tests need and that Maven cannot supply. */
+public final class Tools {
+  /** Surefire sends {@code System.err} to a file, but shows the process's own standard error. */
+  private static final PrintStream CONSOLE =
+      new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
+  private Tools() {}
+
+  /**
+   * Finds a program on {@code PATH}. Without it the calling test is skipped, and says so on the
+   * console, or fails if the system property {@code freshet.requireTools} is true.
+   */
+  public static Path require(String program) {
+    return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+        .map(directory -> Path.of(directory, program).toAbsolutePath())
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .orElseThrow(() -> absent(program));
+  }
+
+  private static RuntimeException absent(String program) {
+    String reason = program + " is not on PATH; `source .ci/tools` installs it";
+    if (Boolean.getBoolean("freshet.requireTools")) {
+      return new IllegalStateException(reason);
+    }
+    CONSOLE.println("[SKIPPED] " + callingTest() + ": " + reason);
+    return new TestAbortedException(reason);
+  }
+
+  private static String callingTest() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .map(StackWalker.StackFrame::getClassName)
+                    .filter(name -> name.endsWith("Test") || name.endsWith("IT"))
+                    .findFirst()
+                    .orElse("a test"));
+  }
+}
