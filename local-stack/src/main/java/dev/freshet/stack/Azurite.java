@@ -33,6 +33,11 @@ public final class Azurite implements AutoCloseable {
 
   /** Starts Azurite, logging to {@code dir}, and waits until it serves. Installs it if need be. */
   public static Azurite start(Path dir) throws IOException {
+    return start(dir, Map.of());
+  }
+
+  /** Starts Azurite with more environment variables. */
+  public static Azurite start(Path dir, Map<String, String> environment) throws IOException {
     int blobPort = Ports.free();
     int queuePort = Ports.free();
     List<String> command = new ArrayList<>(List.of("node", install().toString()));
@@ -44,7 +49,7 @@ public final class Azurite implements AutoCloseable {
             (service, port) ->
                 command.addAll(
                     List.of("--" + service + "Host", HOST, "--" + service + "Port", "" + port)));
-    ChildProcess process = ChildProcess.start("azurite", dir, command, Map.of());
+    ChildProcess process = ChildProcess.start("azurite", dir, command, environment);
     process.awaitOutput("Queue service is successfully listening");
     return new Azurite(process, blobPort, queuePort);
   }
@@ -90,6 +95,7 @@ public final class Azurite implements AutoCloseable {
             home.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       lock.lock();
       if (!Files.exists(installed)) {
+        System.out.println("Installing Azurite from npm, once (about half a minute)");
         List<String> npm =
             List.of(
                 "npm",

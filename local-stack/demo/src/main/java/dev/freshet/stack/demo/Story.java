@@ -1,0 +1,167 @@
+package dev.freshet.stack.demo;
+
+import static dev.freshet.stack.run.Sessions.rows;
+
+import dev.freshet.stack.run.Container;
+import dev.freshet.stack.run.Sessions;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Three notebooks on one cluster, two with Freshet and one without, while files change. */
+public final class Story {
+  private static final String PEOPLE =
+      """
+      Id,Name,Age
+      1,Ada,36
+      2,Bo,17
+      3,Chen,52
+      4,Dara,29
+      5,Emil,68
+      """;
+  private static final String PEOPLE_EDITED =
+      """
+      Id,Name,Age,Age_range
+      1,Ada,36,30-39
+      2,Bo,17,10-19
+      3,Chen,52,50-59
+      4,Dara,29,20-29
+      5,Emil,68,60-69
+      6,Femi,41,40-49
+      7,Gus,23,20-29
+      8,Hana,75,70-79
+      """;
+  private static final String BABIES_HEADER = "Year,First_Name,Country,Sex,Count\n";
+
+  private final SparkSession first;
+  private final SparkSession second;
+  private final SparkSession stock;
+  private final Container lake;
+  private final Narrator narrator;
+
+  public Story(SparkSession spark, Container lake, Narrator narrator) {
+    this.first = spark.newSession();
+    this.second = spark.newSession();
+    this.stock = Sessions.stock(spark);
+    this.lake = lake;
+    this.narrator = narrator;
+  }
+
+  /** Plays every chapter. Throws {@link Narrator.FalseClaim} at the first thing that is not so. */
+  public void play() throws Exception {
+    editedCsv();
+    deltaTable();
+    viewOverChangingTable();
+  }
+
+  private void editedCsv() throws Exception {
+    String query = "SELECT * FROM csv_table";
+    narrator.chapter("Three sessions read a CSV table");
+    lake.put("people/people.csv", PEOPLE);
+    narrator.slowly("CREATE TABLE csv_table USING CSV", () -> createCsv("csv_table", "people"));
+    narrator.show(query, first.sql(query));
+    narrator.check(
+        "both Freshet sessions and the stock one read the same 5 rows",
+        List.of(first, second, stock).stream().allMatch(s -> rows(s, query).equals(body(PEOPLE))));
+    narrator.await(
+        "the table is live: Freshet trusts its cache until an event says otherwise",
+        () -> Sessions.state(first, "csv_table").equals("live"));
+
+    narrator.chapter("Someone edits the file in storage: three more rows, and Age_range");
+    lake.put("people/people.csv", PEOPLE_EDITED);
+    narrator.await(
+        "the first Freshet session reads all 8 rows and Age_range",
+        () -> rows(first, query).equals(body(PEOPLE_EDITED)));
+    narrator.show("The second Freshet session, with no REFRESH TABLE:", second.sql(query));
+    narrator.check(
+        "so does the second",
+        rows(second, query).equals(body(PEOPLE_EDITED)) && hasColumn(second, query, "Age_range"));
+    narrator.show("The stock session:", stock.sql(query));
+    int stockRows = rows(stock, query).size();
+    narrator.check(
+        "stock Spark is wrong, with no error: " + stockRows + " rows of 8, and no Age_range",
+        stockRows < body(PEOPLE).size() && !hasColumn(stock, query, "Age_range"));
+  }
+
+  private void deltaTable() throws Exception {
+    String query = "SELECT * FROM delta_table";
+    narrator.chapter("A Delta table needs no refresh, and gets none");
+    run("CREATE TABLE delta_table (Id INT) USING DELTA LOCATION '" + lake.url("delta") + "'");
+    narrator.check(
+        "the second session finds it empty",
+        narrator.slowly(query, () -> rows(second, query)).isEmpty());
+    run("INSERT INTO delta_table VALUES (1), (2)");
+    run("ALTER TABLE delta_table ADD COLUMNS (Age_range STRING)");
+    List<String> expected = List.of("1,null", "2,null");
+    narrator.check(
+        "the second session and the stock one both see the rows and the column",
+        narrator.slowly(
+            query,
+            () -> rows(second, query).equals(expected) && rows(stock, query).equals(expected)));
+    Row freshness = Sessions.freshness(second, "delta_table");
+    narrator.check(
+        "Freshet left it alone: no refresh, and no call to storage",
+        freshness.getAs("last_refresh") == null && freshness.<Long>getAs("storage_calls") == 0);
+  }
+
+  private void viewOverChangingTable() {
+    String query = "SELECT * FROM baby_data_view WHERE Count > 10";
+    narrator.chapter("A view follows its base table");
+    lake.put("babies/2024.csv", BABIES_HEADER + "2024,Aoi,JP,F,42\n2024,Ren,JP,M,7\n");
+    createCsv("baby_data", "babies");
+    first.sql(
+        """
+        CREATE VIEW baby_data_view (
+          Year COMMENT '年', First_Name COMMENT '名前', Country COMMENT '国',
+          Sex COMMENT '性別', Count COMMENT 'カウント')
+        AS SELECT Year, First_Name, Country, Sex, Count FROM baby_data
+        """);
+    List<String> before = List.of("2024,Aoi,JP,F,42");
+    narrator.check(
+        query + " gives one row",
+        rows(second, query).equals(before) && rows(stock, query).equals(before));
+
+    narrator.say("A file for 2025 arrives under baby_data.");
+    lake.put("babies/2025.csv", BABIES_HEADER + "2025,Haru,JP,M,58\n2025,Mei,JP,F,3\n");
+    narrator.await(
+        "the view has the new year",
+        () -> rows(second, query).equals(List.of("2024,Aoi,JP,F,42", "2025,Haru,JP,M,58")));
+    narrator.show(query, second.sql(query));
+    narrator.check("stock Spark still has one row", rows(stock, query).equals(before));
+
+    List<String> comments =
+        second.sql("DESCRIBE baby_data_view").collectAsList().stream()
+            .map(column -> column.<String>getAs("comment"))
+            .toList();
+    narrator.check(
+        "the column comments are intact: " + comments,
+        comments.equals(List.of("年", "名前", "国", "性別", "カウント")));
+    String pushed = "PushedFilters: [IsNotNull(Count), GreaterThan(Count,10)]";
+    narrator.check(
+        "the filter still reaches the scan: " + pushed,
+        rows(second, "EXPLAIN FORMATTED " + query).get(0).contains(pushed));
+    narrator.show(
+        "SHOW FRESHNESS",
+        second.sql("SHOW FRESHNESS").select("table", "state", "last_refresh", "storage_calls"));
+  }
+
+  private Dataset<Row> createCsv(String table, String directory) {
+    return first.sql(
+        "CREATE TABLE %s USING CSV OPTIONS (header 'true', inferSchema true) LOCATION '%s'"
+            .formatted(table, lake.url(directory)));
+  }
+
+  private void run(String statement) throws Exception {
+    narrator.slowly(statement, () -> first.sql(statement));
+  }
+
+  private static boolean hasColumn(SparkSession session, String query, String column) {
+    return Arrays.asList(session.sql(query).columns()).contains(column);
+  }
+
+  private static List<String> body(String csv) {
+    return csv.lines().skip(1).toList();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.freshet.stack.run;
+
+import dev.freshet.stack.Checkout;
+import dev.freshet.stack.run.LocalStack.Events;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+
+/** {@code ./stack}: runs the local stack until it is told to stop. */
+public final class StackCommand {
+  private static final String HOME_OPTION = "--home=";
+  private static final long WATCH_MILLIS = 250;
+
+  private StackCommand() {}
+
+  /** The script has checked the arguments, before spending time on a build. */
+  public static void main(String[] arguments) throws InterruptedException {
+    Events events = Events.AUTO;
+    Path home = Checkout.resolve("");
+    for (String argument : arguments) {
+      if (argument.equals("--events=manual")) {
+        events = Events.MANUAL;
+      } else if (argument.startsWith(HOME_OPTION)) {
+        home = Path.of(argument.substring(HOME_OPTION.length())).toAbsolutePath();
+      }
+    }
+    try {
+      run(StackDirectory.claim(home), events);
+    } catch (IOException e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    }
+  }
+
+  private static void run(StackDirectory directory, Events events)
+      throws IOException, InterruptedException {
+    System.out.println("Starting Azurite, Kafka and the watcher");
+    LocalStack stack = LocalStack.start(directory.services(), events);
+    Thread main = Thread.currentThread();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(main, stack, directory)));
+    directory.publish(stack);
+    Path shown = Path.of("").toAbsolutePath().relativize(directory.path());
+    System.out.print(
+        """
+        Ready. In another terminal:
+
+          source %1$s/env
+          pyspark --properties-file %1$s/spark.conf
+
+        Lake     %2$s (%3$s)
+        Watcher  %4$s
+        Logs     %1$s/services
+
+        Ctrl-C stops everything.
+        """
+            .formatted(
+                shown,
+                stack.lake().url(),
+                events == Events.AUTO ? "each change is announced" : "post events yourself",
+                stack.watcher().url()));
+    watch(stack, directory, shown);
+  }
+
+  /** A part that ends stays down, so that its absence can be tried out, until asked for again. */
+  private static void watch(LocalStack stack, StackDirectory directory, Path shown)
+      throws IOException {
+    Set<Long> reported = new HashSet<>();
+    while (pause()) {
+      StackDirectory.processes(stack)
+          .forEach(
+              (name, process) -> {
+                if (!process.isAlive() && reported.add(process.pid())) {
+                  System.out.println(name + " has ended; the rest runs on. " + remedy(name, shown));
+                }
+              });
+      if (directory.takeRestartRequest()) {
+        if (!stack.kafka().process().isAlive()) {
+          stack.kafka().restart();
+        }
+        if (!stack.watcher().process().isAlive()) {
+          stack.watcher().restart();
+        }
+        directory.publish(stack);
+        System.out.println("Kafka and the watcher are running");
+      }
+    }
+  }
+
+  private static String remedy(String part, Path shown) {
+    return part.equals("azurite")
+        ? "Its data was in memory, so start the stack again to get it back."
+        : "To start it again: touch " + shown.resolve("restart");
+  }
+
+  private static boolean pause() {
+    try {
+      Thread.sleep(WATCH_MILLIS);
+      return true;
+    } catch (InterruptedException stopping) {
+      return false;
+    }
+  }
+
+  private static void stop(Thread main, LocalStack stack, StackDirectory directory) {
+    main.interrupt();
+    try {
+      stack.close();
+      directory.release();
+      System.out.println("Stopped");
+    } catch (IOException e) {
+      System.err.println("Could not clean up: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# Shared by ./stack and ./demo, which set $root: checks the tools, builds, and starts a JVM.
+
+target=$root/local-stack/demo/target
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+require() {
+  command -v "$1" >/dev/null || fail "Missing prerequisite: $2"
+}
+
+check_prerequisites() {
+  require "$java" "JDK 17 ($java was not found)"
+  require "${java}c" "JDK 17 (${java}c was not found)"
+  require mvn "Maven (mvn is not on PATH)"
+  require node "Node.js 20 or newer (node is not on PATH)"
+  require npm "npm, which comes with Node.js (npm is not on PATH)"
+  local version
+  version=$("${java}c" -version 2>&1)
+  [[ $version =~ javac\ ([0-9]+) && ${BASH_REMATCH[1]} -ge 17 ]] ||
+    fail "Missing prerequisite: JDK 17 (found $version)"
+  version=$(node --version)
+  [[ $version =~ ^v([0-9]+) && ${BASH_REMATCH[1]} -ge 20 ]] ||
+    fail "Missing prerequisite: Node.js 20 or newer (found $version)"
+}
+
+is_built() {
+  [[ -f $target/class-path && -f $root/watcher-service/target/quarkus-app/quarkus-run.jar ]] &&
+    grep -qF "=$root\"" "$target/spark-jvm.options" &&
+    [[ -z $(cd "$root" && find pom.xml local-stack invalidation-client watcher-service engine-adapter \
+      -name target -prune -o \( -name pom.xml -o -path '*/src/main/*' \) \
+      -newer "$target/class-path" -print -quit) ]]
+}
+
+build() {
+  local log=$root/.tools/build.log maven
+  mkdir -p "$root/.tools"
+  printf 'Building the watcher and the Spark adapter '
+  (cd "$root" && exec mvn -B -Dquick -Dmaven.test.skip -T2 -pl local-stack/demo -am package) \
+    >"$log" 2>&1 &
+  maven=$!
+  trap 'kill "$maven"; exit 130' INT TERM
+  while kill -0 "$maven" 2>/dev/null; do
+    printf .
+    sleep 1
+  done
+  echo
+  trap - INT TERM
+  wait "$maven" || fail "The build failed; see $log"$'\n'"$(grep -m 10 ERROR "$log")"
+}
+
+prepare() {
+  check_prerequisites
+  is_built || build
+}
+
+# launch LOG_FILE MAIN_CLASS [ARGUMENT...]
+launch() {
+  local log=$1 with_sigint=()
+  shift
+  # A script's background jobs inherit an ignored SIGINT, which only GNU env can undo.
+  if env --default-signal=INT true 2>/dev/null; then
+    with_sigint=(env --default-signal=INT)
+  fi
+  SPARK_LOCAL_IP=127.0.0.1 exec ${with_sigint[@]+"${with_sigint[@]}"} \
+    "$java" "@$target/spark-jvm.options" "-Dfreshet.log=$log" \
+    -cp "$target/classes:$(<"$target/class-path")" "$@"
+}
