@@ -14,6 +14,7 @@
   <modules>
     <module>local-stack</module>
     <module>invalidation-client</module>
+    <module>watcher-service</module>
     <module>local-stack/demo</module>
   </modules>
 

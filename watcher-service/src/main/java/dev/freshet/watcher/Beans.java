@@ -1,0 +1,67 @@
+package dev.freshet.watcher;
+
+import dev.freshet.watcher.config.WatcherConfig;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
+import org.eclipse.microprofile.health.Liveness;
+import org.eclipse.microprofile.health.Readiness;
+
+/** Ties the watcher, which knows nothing of Quarkus, to its life cycle, router and probes. */
+@Singleton
+class Beans {
+
+  @Produces
+  @Singleton
+  WatcherConfig config() {
+    return Main.loadConfig();
+  }
+
+  @Produces
+  @Singleton
+  Watcher watcher(WatcherConfig config, MeterRegistry registry) {
+    return new Watcher(config, registry);
+  }
+
+  @Produces
+  @Singleton
+  @Readiness
+  HealthCheck kafka(Watcher watcher) {
+    return () -> {
+      Optional<String> problem = watcher.publisher().problem();
+      HealthCheckResponseBuilder kafka = HealthCheckResponse.named("kafka");
+      problem.ifPresent(reason -> kafka.withData("reason", reason));
+      return kafka.status(problem.isEmpty()).build();
+    };
+  }
+
+  /** A restart cannot cure Kafka, so liveness asks only whether the publisher's thread is there. */
+  @Produces
+  @Singleton
+  @Liveness
+  HealthCheck publisher(Watcher watcher) {
+    return () ->
+        HealthCheckResponse.named("publisher").status(watcher.publisher().isRunning()).build();
+  }
+
+  void routes(@Observes Router router, Watcher watcher) {
+    watcher.addRoutesTo(router);
+  }
+
+  void start(@Observes StartupEvent event, Watcher watcher) {
+    watcher.start();
+  }
+
+  /** Quarkus has answered the requests that were under way by now. */
+  void stop(@Observes ShutdownEvent event, Watcher watcher) {
+    watcher.close();
+  }
+}

@@ -1,0 +1,200 @@
+package dev.freshet.watcher.change;
+
+import dev.freshet.client.protocol.Location;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A set of hints that paths may have changed. Sets merge by union, so duplicates and reordering do
+ * no harm. Not thread-safe: a source fills one and then gives it away.
+ */
+public final class Changes {
+  /** With more changed files than this, one listing of the directory is the cheaper repair. */
+  public static final int MAX_FILES_PER_DIRECTORY = 10_000;
+
+  /** Twice Azure's limit for a blob name. A longer path widens, so that any record fits. */
+  private static final int MAX_PATH_LENGTH = 2048;
+
+  /** The latest news of a file. */
+  private record Touch(Instant time, boolean open) {
+    Touch latest(Touch arrivedLater) {
+      return arrivedLater.time.isBefore(time) ? this : arrivedLater;
+    }
+  }
+
+  private final Map<Location, Touch> files = new LinkedHashMap<>();
+  private final Set<Location> trees = new LinkedHashSet<>();
+  private final Set<DeltaLogFile> commits = new LinkedHashSet<>();
+  private final List<DeltaLogFile.Kind> logFiles = new ArrayList<>();
+  private Instant oldest = Instant.MAX;
+  private Instant newest = Instant.MIN;
+  private int received;
+
+  /** Everything at and below these locations may have changed. */
+  public static Changes ofTrees(Collection<Location> locations, Instant time) {
+    Changes changes = new Changes();
+    locations.forEach(location -> changes.tree(location, time));
+    return changes;
+  }
+
+  /** A file was written and closed. */
+  public void written(Location file, Instant time) {
+    file(file, new Touch(time, false), false);
+  }
+
+  /** A file was created, and may get its content with no further event. */
+  public void opened(Location file, Instant time) {
+    file(file, new Touch(time, true), false);
+  }
+
+  /** A file was deleted, or renamed away. */
+  public void deleted(Location file, Instant time) {
+    file(file, new Touch(time, false), true);
+  }
+
+  /** Anything at or below a location may have changed. */
+  public void tree(Location location, Instant time) {
+    note(time);
+    trees.add(trustedPart(location));
+  }
+
+  /** Set union; {@code other} arrived later. */
+  public void addAll(Changes other) {
+    other.files.forEach((file, touch) -> files.merge(file, touch, Touch::latest));
+    trees.addAll(other.trees);
+    commits.addAll(other.commits);
+    logFiles.addAll(other.logFiles);
+    received += other.received;
+    if (!other.isEmpty()) {
+      span(other.oldest);
+      span(other.newest);
+    }
+  }
+
+  /** Replaces the files of each crowded directory by the directory. Open files stay named. */
+  public void collapseCrowdedDirectories() {
+    if (files.size() <= MAX_FILES_PER_DIRECTORY) {
+      return;
+    }
+    files.keySet().stream()
+        .filter(file -> !isOpen(file))
+        .collect(Collectors.groupingBy(file -> file.parent().orElseThrow()))
+        .forEach(
+            (directory, changed) -> {
+              if (changed.size() > MAX_FILES_PER_DIRECTORY) {
+                changed.forEach(files::remove);
+                trees.add(directory);
+              }
+            });
+  }
+
+  public Set<Location> files() {
+    return Collections.unmodifiableSet(files.keySet());
+  }
+
+  /** Whether the latest news of one of {@link #files} is that it is still being written. */
+  public boolean isOpen(Location file) {
+    Touch touch = files.get(file);
+    return touch != null && touch.open();
+  }
+
+  public Set<Location> trees() {
+    return Collections.unmodifiableSet(trees);
+  }
+
+  public Set<DeltaLogFile> commits() {
+    return Collections.unmodifiableSet(commits);
+  }
+
+  /** The kind of each Delta log file that was reported. */
+  public List<DeltaLogFile.Kind> logFiles() {
+    return Collections.unmodifiableList(logFiles);
+  }
+
+  /** When the first change happened; meaningless if there is none. */
+  public Instant oldest() {
+    return oldest;
+  }
+
+  /** When the last change happened; meaningless if there is none. */
+  public Instant newest() {
+    return newest;
+  }
+
+  /** How many paths were reported, duplicates included. */
+  public int received() {
+    return received;
+  }
+
+  /** How many distinct paths there are. */
+  public int size() {
+    return files.size() + trees.size() + commits.size();
+  }
+
+  public boolean isEmpty() {
+    return size() == 0;
+  }
+
+  private void file(Location file, Touch touch, boolean deleted) {
+    if (file.path().isEmpty() || !trustedPart(file).equals(file)) {
+      tree(file, touch.time());
+      return;
+    }
+    note(touch.time());
+    DeltaLogFile log = DeltaLogFile.of(file, deleted).orElse(null);
+    if (log != null) {
+      logFiles.add(log.kind());
+      if (log.kind() == DeltaLogFile.Kind.STAGED_COMMIT) {
+        // A catalog may accept it with no further event, so anything in the table may change.
+        trees.add(log.table());
+      } else if (log.kind() == DeltaLogFile.Kind.COMMIT) {
+        commits.add(log);
+      }
+    }
+    if (log == null || log.kind() != DeltaLogFile.Kind.COMMIT || touch.open()) {
+      files.merge(file, touch, Touch::latest);
+    }
+  }
+
+  private void note(Instant time) {
+    received++;
+    span(time);
+  }
+
+  private void span(Instant time) {
+    if (time.isBefore(oldest)) {
+      oldest = time;
+    }
+    if (time.isAfter(newest)) {
+      newest = time;
+    }
+  }
+
+  /** The location itself or, if its name is damaged or too long, the nearest sound directory. */
+  private static Location trustedPart(Location location) {
+    String path = location.path();
+    int sound = 0;
+    while (sound < Math.min(path.length(), MAX_PATH_LENGTH)) {
+      int character = path.codePointAt(sound);
+      // U+FFFD stands for a character lost on the way; a surrogate here has lost its other half.
+      if (character == 0xFFFD
+          || (character >= Character.MIN_SURROGATE && character <= Character.MAX_SURROGATE)) {
+        break;
+      }
+      sound += Character.charCount(character);
+    }
+    if (sound == path.length()) {
+      return location;
+    }
+    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/', sound)));
+    return new Location(location.account(), location.container(), directory);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.freshet.watcher.config;
+
+import dev.freshet.client.protocol.Location;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One way in which changes reach the watcher.
+ *
+ * @param prefixes the locations for which this source reports every change
+ */
+public record SourceConfig(
+    String name, String type, List<Location> prefixes, Optional<Canary> canary, Details details) {
+
+  /** A blob that the watcher overwrites, to see its event come back. */
+  public record Canary(Location location, Duration interval, Duration timeout) {}
+
+  /** What is particular to the source's type. */
+  public sealed interface Details {}
+
+  /** Event Grid posts to the watcher. */
+  public record Webhook(Secrets secrets, Optional<Entra> entra, boolean anonymous, Duration holdOff)
+      implements Details {}
+
+  /** Which Microsoft Entra ID tokens a webhook accepts. */
+  public record Entra(
+      String authority, String tenantId, String audience, String role, String applicationId) {}
+
+  /** Event Grid writes to a Storage Queue. */
+  public record Queue(String account, String queue, String poisonQueue, Duration interval)
+      implements Details {}
+
+  /** Event Grid writes to an event hub, which the watcher reads as a Kafka topic. */
+  public record EventHubs(String topic, String group, Map<String, String> kafka)
+      implements Details {
+    /** Leaves out the Kafka properties, which hold passwords. */
+    @Override
+    public String toString() {
+      return "EventHubs[" + topic + ", " + group + "]";
+    }
+  }
+
+  /** The watcher lists storage and compares. */
+  public record Poller(Duration interval, int maxBlobs) implements Details {}
+
+  /** How long Event Grid may hold events back after the watcher was down or refused them. */
+  public Duration holdOff() {
+    return details instanceof Webhook webhook ? webhook.holdOff() : Duration.ZERO;
+  }
+}

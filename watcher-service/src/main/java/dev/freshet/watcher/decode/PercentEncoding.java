@@ -1,0 +1,34 @@
+package dev.freshet.watcher.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.client.protocol.Location;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a name that may or may not be percent-encoded. */
+public final class PercentEncoding {
+  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+
+  private PercentEncoding() {}
+
+  /** The name as it stands and, if that differs, decoded. */
+  public static List<Location> readings(Location literal) {
+    Location decoded = decode(literal);
+    return decoded.equals(literal) ? List.of(literal) : List.of(literal, decoded);
+  }
+
+  /** Decodes only what is an escape: a {@code +} and a lone {@code %} stay as they are. */
+  static Location decode(Location literal) {
+    if (literal.path().indexOf('%') < 0) {
+      return literal;
+    }
+    String path =
+        ESCAPES
+            .matcher(literal.path())
+            .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
+    return new Location(literal.account(), literal.container(), path);
+  }
+}

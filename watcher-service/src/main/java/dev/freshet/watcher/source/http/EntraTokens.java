@@ -1,0 +1,92 @@
+package dev.freshet.watcher.source.http;
+
+import dev.freshet.watcher.config.Secrets;
+import dev.freshet.watcher.config.SourceConfig;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jose4j.http.Get;
+import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
+import org.jose4j.jwk.HttpsJwks;
+import org.jose4j.jws.AlgorithmIdentifiers;
+import org.jose4j.jwt.JwtClaims;
+import org.jose4j.jwt.MalformedClaimException;
+import org.jose4j.jwt.consumer.InvalidJwtException;
+import org.jose4j.jwt.consumer.JwtConsumer;
+import org.jose4j.jwt.consumer.JwtConsumerBuilder;
+import org.jose4j.keys.resolvers.HttpsJwksVerificationKeyResolver;
+import org.jose4j.lang.UnresolvableKeyException;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the Microsoft Entra ID tokens that Event Grid presents. Thread-safe. */
+final class EntraTokens {
+  private static final int FETCH_TIMEOUT_MILLIS = 5000;
+  private static final Duration KEY_LIFETIME = Duration.ofHours(1);
+  private static final Duration MIN_TIME_BETWEEN_FETCHES = Duration.ofSeconds(30);
+  private static final int CLOCK_SKEW_SECONDS = 300;
+
+  private record Accepted(Secrets token, Instant expiry) {}
+
+  private final SourceConfig.Entra config;
+  private final JwtConsumer verifier;
+  private volatile Accepted last = new Accepted(new Secrets(List.of()), Instant.MIN);
+
+  EntraTokens(SourceConfig.Entra config) {
+    this.config = config;
+    String tenant = config.authority() + "/" + config.tenantId();
+    Get http = new Get();
+    http.setConnectTimeout(FETCH_TIMEOUT_MILLIS);
+    http.setReadTimeout(FETCH_TIMEOUT_MILLIS);
+    http.setRetries(0);
+    HttpsJwks keys = new HttpsJwks(tenant + "/discovery/v2.0/keys");
+    keys.setSimpleHttpGet(http);
+    keys.setDefaultCacheDuration(KEY_LIFETIME.toSeconds());
+    keys.setRetainCacheOnErrorDuration(KEY_LIFETIME.toSeconds());
+    // A token that names an unknown key causes a fetch, and anyone can send one.
+    keys.setRefreshReprieveThreshold(MIN_TIME_BETWEEN_FETCHES.toMillis());
+    verifier =
+        new JwtConsumerBuilder()
+            .setVerificationKeyResolver(new HttpsJwksVerificationKeyResolver(keys))
+            .setJwsAlgorithmConstraints(
+                ConstraintType.PERMIT, AlgorithmIdentifiers.RSA_USING_SHA256)
+            .setRequireExpirationTime()
+            .setAllowedClockSkewInSeconds(CLOCK_SKEW_SECONDS)
+            .setExpectedAudience(config.audience())
+            // The app registration decides between version 2 and version 1 tokens.
+            .setExpectedIssuers(
+                true, tenant + "/v2.0", "https://sts.windows.net/" + config.tenantId() + "/")
+            .build();
+  }
+
+  /** Whether this is the token that passed last. Event Grid reuses one until it expires. */
+  boolean isKnown(@Nullable String token) {
+    Accepted known = last;
+    return known.token().matches(token) && Instant.now().isBefore(known.expiry());
+  }
+
+  /**
+   * Verifies a token, and may block to fetch the tenant's keys.
+   *
+   * @throws IOException if there is no telling, because the keys cannot be fetched
+   */
+  boolean verify(String token) throws IOException {
+    try {
+      JwtClaims claims = verifier.processToClaims(token);
+      String caller = claims.getStringClaimValue(claims.hasClaim("azp") ? "azp" : "appid");
+      if (!config.applicationId().equalsIgnoreCase(caller)
+          || !claims.getStringListClaimValue("roles").contains(config.role())) {
+        return false;
+      }
+      Instant expiry = Instant.ofEpochSecond(claims.getExpirationTime().getValue());
+      last = new Accepted(new Secrets(List.of(token)), expiry);
+      return true;
+    } catch (InvalidJwtException | MalformedClaimException e) {
+      // A key that is merely not among the tenant's has no cause of its own.
+      if (e.getCause() instanceof UnresolvableKeyException key && key.getCause() != null) {
+        throw new IOException(key.getCause());
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.freshet.watcher.source.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.watcher.change.Changes;
+import dev.freshet.watcher.config.WatcherConfig;
+import dev.freshet.watcher.decode.InvalidBodyException;
+import dev.freshet.watcher.decode.PercentEncoding;
+import dev.freshet.watcher.publish.Publisher;
+import dev.freshet.watcher.source.DeliveryOutcome;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** {@code POST /v1/invalidations}: a pipeline says that it changed these paths and all below. */
+public final class InvalidationEndpoint {
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+  private static final String EXPECTED =
+      "Expected {\"paths\": [\"abfss://container@account.dfs.core.windows.net/path\"]}";
+
+  private final WatcherConfig config;
+  private final Publisher publisher;
+  private final Function<DeliveryOutcome, Counter> deliveries;
+
+  public InvalidationEndpoint(WatcherConfig config, Publisher publisher, MeterRegistry registry) {
+    this.config = config;
+    this.publisher = publisher;
+    this.deliveries = DeliveryOutcome.counters(registry, WatcherConfig.API_SOURCE);
+  }
+
+  public void addTo(Router router) {
+    router.post("/v1/invalidations").handler(this::authenticate);
+  }
+
+  private void authenticate(RoutingContext call) {
+    if (config.apiTokens().matches(Http.bearerToken(call.request()))) {
+      Http.readBody(
+          call,
+          config.maxBodyBytes(),
+          body -> invalidate(call, body),
+          () -> count(DeliveryOutcome.TOO_LARGE));
+    } else {
+      count(DeliveryOutcome.UNAUTHORIZED);
+      Http.unauthorized(call, "Send one of freshet.api.tokens as 'Authorization: Bearer <token>'");
+    }
+  }
+
+  private void invalidate(RoutingContext call, byte[] body) {
+    try {
+      List<Location> paths = paths(body);
+      Changes changes = Changes.ofTrees(withDecodedReadings(paths), Instant.now());
+      Http.answerWhenDurable(
+          call, publisher.publish(WatcherConfig.API_SOURCE, changes), paths.size(), this::count);
+    } catch (InvalidBodyException e) {
+      count(DeliveryOutcome.INVALID);
+      Http.error(call, 400, requireNonNull(e.getMessage()));
+    }
+  }
+
+  /** A URL copied from the portal is percent-encoded, and one copied from Spark may not be. */
+  private static List<Location> withDecodedReadings(List<Location> paths) {
+    return paths.stream().flatMap(path -> PercentEncoding.readings(path).stream()).toList();
+  }
+
+  private static List<Location> paths(byte[] body) throws InvalidBodyException {
+    JsonNode paths;
+    try {
+      paths = JSON.readTree(body).path("paths");
+    } catch (IOException e) {
+      throw InvalidBodyException.of(e);
+    }
+    if (!paths.isArray() || paths.isEmpty()) {
+      throw new InvalidBodyException(EXPECTED + " with at least one path");
+    }
+    List<Location> locations = new ArrayList<>();
+    for (JsonNode path : paths) {
+      String where = "paths[" + locations.size() + "]";
+      if (!path.isTextual()) {
+        throw new InvalidBodyException(where + " is not a string. " + EXPECTED);
+      }
+      try {
+        locations.add(withoutWildcards(Location.parse(path.textValue())));
+      } catch (IllegalArgumentException e) {
+        throw new InvalidBodyException(where + ": " + e.getMessage());
+      }
+    }
+    return locations;
+  }
+
+  /** {@code sales/*.csv} may be a name or a pattern; the directory above it covers both. */
+  private static Location withoutWildcards(Location location) {
+    int wildcard = location.path().indexOf('*');
+    if (wildcard < 0) {
+      return location;
+    }
+    String directory = location.path().substring(0, location.path().lastIndexOf('/', wildcard) + 1);
+    return new Location(location.account(), location.container(), directory);
+  }
+
+  private void count(DeliveryOutcome outcome) {
+    deliveries.apply(outcome).increment();
+  }
+}

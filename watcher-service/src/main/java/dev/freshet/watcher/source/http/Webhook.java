@@ -1,0 +1,138 @@
+package dev.freshet.watcher.source.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.watcher.config.SourceConfig;
+import dev.freshet.watcher.decode.Delivery;
+import dev.freshet.watcher.decode.EventDecoder;
+import dev.freshet.watcher.decode.InvalidBodyException;
+import dev.freshet.watcher.source.DeliveryOutcome;
+import dev.freshet.watcher.source.Intake;
+import dev.freshet.watcher.support.Failures;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One webhook source: whom it trusts, and what it does with their requests. */
+final class Webhook {
+  private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
+  private static final String ORIGIN = "WebHook-Request-Origin";
+
+  private final Intake intake;
+  private final SourceConfig.Webhook config;
+  private final Optional<EntraTokens> entra;
+  private final int maxBodyBytes;
+
+  Webhook(Intake intake, SourceConfig.Webhook config, int maxBodyBytes) {
+    this.intake = intake;
+    this.config = config;
+    this.entra = config.entra().map(EntraTokens::new);
+    this.maxBodyBytes = maxBodyBytes;
+  }
+
+  String name() {
+    return intake.config().name();
+  }
+
+  boolean isAnonymous() {
+    return config.anonymous();
+  }
+
+  boolean takesTokens() {
+    return entra.isPresent();
+  }
+
+  /** The check that needs no I/O: a shared secret, or a token that has passed before. */
+  boolean recognises(List<String> credentials) {
+    for (String credential : credentials) {
+      if (config.secrets().matches(credential)
+          || (entra.isPresent() && entra.get().isKnown(credential))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** May block. Failing to tell counts as a refusal, since the caller may be Event Grid. */
+  boolean verifies(String token) throws IOException {
+    try {
+      return entra.isPresent() && entra.get().verify(token);
+    } catch (IOException e) {
+      LOG.warn("Source {} cannot fetch Entra ID's keys: {}", name(), Failures.describe(e));
+      count(DeliveryOutcome.REFUSED);
+      throw e;
+    }
+  }
+
+  /** CloudEvents' handshake, in which the headers give the consent. */
+  void consent(RoutingContext call) {
+    String origin = call.request().getHeader(ORIGIN);
+    if (origin == null) {
+      count(DeliveryOutcome.INVALID);
+      Http.error(call, 400, "A CloudEvents handshake needs the header " + ORIGIN);
+      return;
+    }
+    count(DeliveryOutcome.HANDSHAKE);
+    call.request().resume();
+    call.response()
+        .putHeader("WebHook-Allowed-Origin", origin)
+        .putHeader("WebHook-Allowed-Rate", "*")
+        .putHeader("Allow", "POST")
+        .end();
+  }
+
+  void receive(RoutingContext call) {
+    Http.readBody(
+        call,
+        maxBodyBytes,
+        body -> deliver(call, body),
+        () -> reject(DeliveryOutcome.TOO_LARGE, intake.gap()));
+  }
+
+  void count(DeliveryOutcome outcome) {
+    intake.count(outcome, 1);
+    if (outcome == DeliveryOutcome.REFUSED) {
+      intake.health().refused();
+    }
+  }
+
+  private void deliver(RoutingContext call, byte[] body) {
+    EventDecoder decoder = intake.decoder();
+    try {
+      decoder.read(body);
+    } catch (InvalidBodyException e) {
+      reject(DeliveryOutcome.INVALID, intake.accept(decoder.delivery()));
+      Http.error(call, 400, requireNonNull(e.getMessage()));
+      return;
+    }
+    Delivery delivery = decoder.delivery();
+    if (delivery.validationCode().isPresent() && delivery.changes().isEmpty()) {
+      validate(call, delivery.validationCode().get());
+    } else {
+      int events = delivery.events().values().stream().mapToInt(Integer::intValue).sum();
+      Http.answerWhenDurable(call, intake.accept(delivery), events, this::count);
+    }
+  }
+
+  /** Event Grid's handshake. Its validationUrl is never fetched. */
+  private void validate(RoutingContext call, String code) {
+    if (code.isEmpty()) {
+      count(DeliveryOutcome.INVALID);
+      Http.error(call, 400, "The subscription validation event has no data.validationCode");
+    } else {
+      count(DeliveryOutcome.HANDSHAKE);
+      Http.json(call, 200, JsonObject.of("validationResponse", code).encode());
+    }
+  }
+
+  /** Event Grid does not retry a 400 or a 413, so a gap stands in for what the body held. */
+  private void reject(DeliveryOutcome outcome, CompletableFuture<Void> gap) {
+    count(outcome);
+    io.vertx.core.Future.fromCompletionStage(gap).onFailure(lost -> intake.health().refused());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.freshet.watcher.source.http;
+
+import dev.freshet.watcher.config.SourceConfig;
+import dev.freshet.watcher.config.WatcherConfig;
+import dev.freshet.watcher.source.DeliveryOutcome;
+import dev.freshet.watcher.source.Intake;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /v1/events}: finds the source that a caller may deliver to, before reading any body. */
+public final class WebhookEndpoint {
+  private final List<Webhook> webhooks = new ArrayList<>();
+  private final Counter strangers;
+
+  /** Serves those of the sources that are webhooks. */
+  public WebhookEndpoint(List<Intake> sources, int maxBodyBytes, MeterRegistry registry) {
+    for (Intake source : sources) {
+      if (source.config().details() instanceof SourceConfig.Webhook webhook) {
+        webhooks.add(new Webhook(source, webhook, maxBodyBytes));
+      }
+    }
+    strangers =
+        DeliveryOutcome.counters(registry, WatcherConfig.UNKNOWN_SOURCE)
+            .apply(DeliveryOutcome.UNAUTHORIZED);
+  }
+
+  public void addTo(Router router) {
+    route(router, "/v1/events", webhooks);
+    webhooks.forEach(webhook -> route(router, "/v1/events/" + webhook.name(), List.of(webhook)));
+  }
+
+  private void route(Router router, String path, List<Webhook> candidates) {
+    router
+        .route(path)
+        .method(HttpMethod.POST)
+        .method(HttpMethod.OPTIONS)
+        .handler(call -> authenticate(call, candidates));
+  }
+
+  private void authenticate(RoutingContext call, List<Webhook> candidates) {
+    String token = Http.bearerToken(call.request());
+    List<String> credentials = credentials(call.request(), token);
+    Optional<Webhook> known =
+        candidates.stream().filter(w -> w.recognises(credentials)).findFirst();
+    if (known.isPresent() || token == null || candidates.stream().noneMatch(Webhook::takesTokens)) {
+      dispatch(call, known, candidates);
+      return;
+    }
+    call.request().pause();
+    call.vertx()
+        .executeBlocking(() -> verify(token, candidates), false)
+        .onSuccess(verified -> dispatch(call, verified, candidates))
+        // Not 401, after which Event Grid would drop the events.
+        .onFailure(failure -> Http.unavailable(call, "Entra ID's signing keys cannot be fetched"));
+  }
+
+  private static Optional<Webhook> verify(String token, List<Webhook> candidates)
+      throws IOException {
+    for (Webhook candidate : candidates) {
+      if (candidate.verifies(token)) {
+        return Optional.of(candidate);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void dispatch(RoutingContext call, Optional<Webhook> trusted, List<Webhook> candidates) {
+    Optional<Webhook> webhook =
+        trusted.or(() -> candidates.stream().filter(Webhook::isAnonymous).findFirst());
+    if (webhook.isEmpty()) {
+      if (candidates.size() == 1) {
+        candidates.get(0).count(DeliveryOutcome.UNAUTHORIZED);
+      } else {
+        strangers.increment();
+      }
+      Http.unauthorized(
+          call,
+          "No webhook source accepts this caller. Send its secret as ?secret=... or in the header"
+              + " X-Freshet-Secret, or an Entra ID token with the expected audience and role");
+    } else if (call.request().method().equals(HttpMethod.OPTIONS)) {
+      webhook.get().consent(call);
+    } else {
+      webhook.get().receive(call);
+    }
+  }
+
+  private static List<String> credentials(HttpServerRequest request, @Nullable String token) {
+    List<String> credentials = new ArrayList<>(request.headers().getAll("X-Freshet-Secret"));
+    for (String secret : request.params().getAll("secret")) {
+      credentials.add(secret);
+      // A Base64 secret that is pasted into a URL has its plus signs read as spaces.
+      credentials.add(secret.replace(' ', '+'));
+    }
+    if (token != null) {
+      credentials.add(token);
+    }
+    return credentials;
+  }
+}
