@@ -32,7 +32,7 @@ is_built() {
   [[ -f $target/class-path && -f $root/watcher-service/target/quarkus-app/quarkus-run.jar ]] &&
     grep -qF "=$root\"" "$target/spark-jvm.options" &&
     [[ -z $(cd "$root" && find pom.xml local-stack invalidation-client watcher-service engine-adapter \
-      -name target -prune -o \( -name pom.xml -o -path '*/src/main/*' \) \
+      \( -name target -o -path '*/src/test' \) -prune -o \( -name pom.xml -o -path '*/src/*' \) \
       -newer "$target/class-path" -print -quit) ]]
 }
 

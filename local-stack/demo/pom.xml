@@ -32,7 +32,20 @@
       <groupId>dev.freshet</groupId>
       <artifactId>local-stack</artifactId>
     </dependency>
-    <!--FRESHET-->
+    <dependency>
+      <!-- Runs in a process of its own; named here so that it is built first. -->
+      <groupId>dev.freshet</groupId>
+      <artifactId>watcher-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
