@@ -1,0 +1,30 @@
+package dev.freshet.client;
+
+/**
+ * Whether the journal can be trusted for a location.
+ *
+ * @param reason why, in words for people
+ * @param verified whether a canary proves that storage's events reach the watcher. Without one,
+ *     {@code LIVE} shows only that the watcher is up.
+ */
+public record Coverage(State state, String reason, boolean verified) {
+
+  /** What a cache should do. */
+  public enum State {
+    /** Every change that a watcher acknowledged reaches the journal: trust it. */
+    LIVE,
+    /** Changes may be going unheard: check storage on every read. */
+    DEGRADED,
+    /** No watcher reports on this location: the journal knows nothing of other writers. */
+    UNWATCHED
+  }
+
+  static Coverage degraded(String reason) {
+    return new Coverage(State.DEGRADED, reason, false);
+  }
+
+  /** Whether the state is {@link State#LIVE}. */
+  public boolean isLive() {
+    return state == State.LIVE;
+  }
+}

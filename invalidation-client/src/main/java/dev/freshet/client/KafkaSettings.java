@@ -1,0 +1,82 @@
+package dev.freshet.client;
+
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.CLIENT_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.CONNECTIONS_MAX_IDLE_MS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.FETCH_MIN_BYTES_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_PROTOCOL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ISOLATION_LEVEL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.METADATA_MAX_AGE_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+
+/** The properties of the client's two connections. The defaults are inside Event Hubs' limits. */
+final class KafkaSettings {
+  private static final AtomicLong IDS = new AtomicLong();
+
+  // A shading tool rewrites no text that starts like this, and gives us the package it chose.
+  private static final Pattern STOCK_PACKAGE = Pattern.compile("(?<!\\S)org\\.apache\\.kafka\\.");
+  private static final String OWN_PACKAGE =
+      KafkaException.class.getPackageName().replaceFirst("common$", "");
+
+  private KafkaSettings() {}
+
+  /** For the connection that long-polls. Its metadata's age bounds how late a partition shows. */
+  static Map<String, Object> reader(ClientConfig config) {
+    Map<String, Object> settings = common(config, "reader");
+    settings.putIfAbsent(METADATA_MAX_AGE_CONFIG, "5000");
+    return settings;
+  }
+
+  /** For the connection that asks for end offsets, behind which nothing may ever wait. */
+  static Map<String, Object> probe(ClientConfig config) {
+    Map<String, Object> settings = common(config, "probe");
+    settings.putIfAbsent(METADATA_MAX_AGE_CONFIG, "180000");
+    settings.put(FETCH_MAX_WAIT_MS_CONFIG, "0");
+    settings.put(MAX_PARTITION_FETCH_BYTES_CONFIG, "65536");
+    return settings;
+  }
+
+  private static Map<String, Object> common(ClientConfig config, String role) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(CONNECTIONS_MAX_IDLE_MS_CONFIG, "180000");
+    settings.put(REQUEST_TIMEOUT_MS_CONFIG, "60000");
+    settings.put(ENABLE_METRICS_PUSH_CONFIG, "false");
+    settings.put(METRIC_REPORTER_CLASSES_CONFIG, "");
+    config.kafka.forEach((key, value) -> settings.put(key, relocate(key, value)));
+
+    String name = config.kafka.getOrDefault(CLIENT_ID_CONFIG, "freshet");
+    settings.put(CLIENT_ID_CONFIG, name + "-" + role + "-" + IDS.incrementAndGet());
+    settings.put(BOOTSTRAP_SERVERS_CONFIG, config.bootstrapServers);
+    settings.remove(GROUP_ID_CONFIG);
+    settings.put(GROUP_PROTOCOL_CONFIG, "classic");
+    settings.put(ENABLE_AUTO_COMMIT_CONFIG, "false");
+    settings.put(AUTO_OFFSET_RESET_CONFIG, "none");
+    settings.put(ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+    settings.put(ISOLATION_LEVEL_CONFIG, "read_uncommitted");
+    settings.put(FETCH_MIN_BYTES_CONFIG, "1");
+    return settings;
+  }
+
+  /** Lets users name Kafka's login modules and handlers as its manual does, in a shaded jar too. */
+  private static String relocate(String key, String value) {
+    return key.equals(SaslConfigs.SASL_JAAS_CONFIG) || key.endsWith(".class")
+        ? STOCK_PACKAGE.matcher(value).replaceFirst(Matcher.quoteReplacement(OWN_PACKAGE))
+        : value;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts changes that no event announced, and distrusts the roots where that keeps happening. */
+final class MissedEvents {
+  static final int STRIKES = 3;
+
+  /** How long a strike counts, and how long a root stays degraded after the last one. */
+  static final Duration MEMORY = Duration.ofHours(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(MissedEvents.class);
+  private static final int MAX_SUSPECTS = 10_000;
+  private static final int MAX_ROOTS = 1_000;
+  private static final int LOGGED_PER_STRIKE = 10;
+
+  private record Suspect(Location root, long reportedAt, long stamp) {}
+
+  /** Everything found within one grace period is one strike: one lost event can hide many files. */
+  private static final class Strikes {
+    final List<Long> times = new ArrayList<>();
+    int pathsInLast;
+
+    long last() {
+      return times.get(times.size() - 1);
+    }
+  }
+
+  private final long graceNanos;
+  private final Journal journal;
+  private final Ticker ticker;
+
+  // Holds events alone, since the caller may well mark in the main journal what it has found.
+  private final Journal announced;
+
+  // Guarded by this; oldest first.
+  private final Map<Location, Suspect> suspects = new LinkedHashMap<>();
+  private final Map<Location, Strikes> strikes = new LinkedHashMap<>();
+  private long count;
+
+  private volatile List<Location> distrusted = List.of();
+
+  MissedEvents(Duration grace, Journal journal, Ticker ticker) {
+    this.graceNanos = grace.toNanos();
+    this.journal = journal;
+    this.ticker = ticker;
+    this.announced = new Journal(5 * MAX_SUSPECTS, ticker);
+  }
+
+  synchronized void report(Location root, Location changed, long stampBefore) {
+    if (suspects.size() < MAX_SUSPECTS && journal.changesSince(changed, stampBefore).isEmpty()) {
+      long stamp = announced.stamp();
+      // Asking pins the path, so that a flood of other events is not mistaken for its own.
+      announced.changesSince(changed, stamp);
+      suspects.putIfAbsent(changed, new Suspect(root, ticker.nanos(), stamp));
+    }
+  }
+
+  /** Call after the main journal has the change, so that a concurrent report sees one of them. */
+  void announce(Message.Change change) {
+    synchronized (this) {
+      if (suspects.isEmpty()) {
+        return;
+      }
+    }
+    announced.apply(change, Duration.ZERO);
+  }
+
+  /** After a gap nobody can say that an event never came. */
+  synchronized void acquitAll() {
+    suspects.clear();
+  }
+
+  synchronized void review() {
+    long now = ticker.nanos();
+    for (var oldestFirst = suspects.entrySet().iterator(); oldestFirst.hasNext(); ) {
+      var entry = oldestFirst.next();
+      if (now - entry.getValue().reportedAt < graceNanos) {
+        break;
+      }
+      if (announced.changesSince(entry.getKey(), entry.getValue().stamp).isEmpty()) {
+        convict(entry.getKey(), entry.getValue());
+      }
+      oldestFirst.remove();
+    }
+    for (var oldestFirst = strikes.entrySet().iterator(); oldestFirst.hasNext(); ) {
+      var entry = oldestFirst.next();
+      if (now - entry.getValue().last() < MEMORY.toNanos() && strikes.size() <= MAX_ROOTS) {
+        break;
+      }
+      trustAgain(entry.getKey());
+      oldestFirst.remove();
+    }
+  }
+
+  /** Why the location is degraded, or null if it overlaps no distrusted root. */
+  @Nullable Coverage distrust(Location location) {
+    for (Location root : distrusted) {
+      if (root.covers(location) || location.covers(root)) {
+        return Coverage.degraded("changes under " + root + " keep arriving with no event");
+      }
+    }
+    return null;
+  }
+
+  synchronized long count() {
+    return count;
+  }
+
+  private void convict(Location changed, Suspect suspect) {
+    count++;
+    Strikes record = strikes.computeIfAbsent(suspect.root, root -> new Strikes());
+    if (record.times.isEmpty() || suspect.reportedAt - record.last() >= graceNanos) {
+      record.times.removeIf(time -> suspect.reportedAt - time >= MEMORY.toNanos());
+      record.times.add(suspect.reportedAt);
+      record.pathsInLast = 0;
+      strikes.remove(suspect.root);
+      strikes.put(suspect.root, record);
+    }
+    if (++record.pathsInLast <= LOGGED_PER_STRIKE) {
+      LOG.warn("{} changed in storage, and no event announced it", changed);
+    }
+    if (record.times.size() >= STRIKES && !distrusted.contains(suspect.root)) {
+      LOG.warn("Degraded, so reads check storage: events keep going missing for {}", suspect.root);
+      List<Location> more = new ArrayList<>(distrusted);
+      more.add(suspect.root);
+      distrusted = more;
+    }
+  }
+
+  private void trustAgain(Location root) {
+    if (distrusted.contains(root)) {
+      journal.doubt(root);
+      distrusted = distrusted.stream().filter(other -> !other.equals(root)).toList();
+      LOG.info("Relying on events again for {}", root);
+    }
+  }
+}

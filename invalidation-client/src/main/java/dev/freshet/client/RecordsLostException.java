@@ -1,0 +1,20 @@
+package dev.freshet.client;
+
+/** The log no longer continues from where the client stands in it. */
+final class RecordsLostException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Whether reading the topic's tail again would only meet the same fault. */
+  final boolean skipHistory;
+
+  RecordsLostException(String reason, boolean skipHistory) {
+    super(reason);
+    this.skipHistory = skipHistory;
+  }
+
+  static RecordsLostException from(Object partitions) {
+    return new RecordsLostException(
+        "records of " + partitions + " were lost to retention, or the topic was created again",
+        false);
+  }
+}

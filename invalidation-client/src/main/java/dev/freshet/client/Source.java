@@ -1,0 +1,219 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import dev.freshet.client.protocol.Recovery;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one source from its replicas' heartbeats. One thread writes; any may read. */
+final class Source {
+  /*
+   * Two clocks are at work. Silence is aged on this process's monotonic clock, and only a heartbeat
+   * known to be fresh ends it. Recovery runs on "log time", which advances from heartbeat to
+   * heartbeat: by the local clock between fresh ones, otherwise by the sender's own. So history and
+   * a backlog give the verdict that a reader present all along would reach, and this process's own
+   * pause or lost connection is not mistaken for the watcher's outage.
+   */
+
+  private static final long NEVER = Long.MIN_VALUE;
+  private static final int MAX_REPLICAS = 1_000;
+  private static final Duration LONGEST_STEP = Duration.ofDays(1);
+  private static final Duration STAMPING_JITTER = Duration.ofMillis(100);
+
+  /** Replicas that differ in their prefixes do not stand in for each other. */
+  record Key(String topic, String name, Set<Location> prefixes) {}
+
+  private record Heard(Heartbeat beat, long logTime, boolean fresh, long at, long aliveUntil) {}
+
+  private record Verdict(
+      Heartbeat last, List<Heard> replicas, long aliveUntil, Coverage alive, Coverage silent) {}
+
+  final Key key;
+  private final long silenceNanos;
+  private final Journal journal;
+
+  private final Map<String, Heard> replicas = new LinkedHashMap<>();
+  private @Nullable Heard latest;
+  private long joinedAt;
+  private long troubleAt = NEVER;
+  private long promptEventAt = NEVER;
+  private volatile Verdict verdict;
+
+  Source(Key key, Heartbeat first, Duration silenceTimeout, Journal journal) {
+    this.key = key;
+    this.silenceNanos = silenceTimeout.toNanos();
+    this.journal = journal;
+    this.verdict = judge(first, 0);
+  }
+
+  /**
+   * Takes in a heartbeat, and invalidates the prefixes before a return to live shows.
+   *
+   * @param fresh whether it is known to have been written moments before {@code now}
+   */
+  void hear(Heartbeat beat, boolean fresh, long now) {
+    Heard previous = replicas.get(beat.instance());
+    long logTime = logTime(previous == null ? latest : previous, beat, fresh, now);
+    boolean interrupted = noteAbsences(beat, logTime) || refusedSince(previous, beat);
+
+    Recovery recovery = beat.recovery();
+    if (recovery.sinceRefusal() != null) {
+      troubleAt = Math.max(troubleAt, logTime - recovery.sinceRefusal().toNanos());
+    }
+    if (recovery.sincePromptEvent() != null) {
+      promptEventAt = Math.max(promptEventAt, logTime - recovery.sincePromptEvent().toNanos());
+    }
+    if (!beat.healthy() && !beat.leaving()) {
+      troubleAt = Math.max(troubleAt, logTime);
+    }
+
+    long aliveUntil = previous == null ? NEVER : previous.aliveUntil;
+    latest = new Heard(beat, logTime, fresh, now, fresh ? now + silenceNanos : aliveUntil);
+    replicas.remove(beat.instance());
+    if (!beat.leaving()) {
+      replicas.put(beat.instance(), latest);
+    }
+
+    Verdict next = judge(beat, logTime);
+    if (coverage(next, now).isLive() && (interrupted || !coverage(now).isLive())) {
+      key.prefixes.forEach(journal::doubt);
+    }
+    verdict = next;
+  }
+
+  Coverage coverage(long now) {
+    return coverage(verdict, now);
+  }
+
+  /** Whether some replica was heard afresh within the silence timeout, healthy or not. */
+  boolean isAlive(long now) {
+    return now < verdict.aliveUntil;
+  }
+
+  /** Whether every replica has left cleanly. */
+  boolean hasLeft() {
+    return verdict.replicas.isEmpty();
+  }
+
+  /** Whether its heartbeats span a silence timeout, in which any other source would have spoken. */
+  boolean spansSilenceTimeout() {
+    return latest != null && latest.logTime >= silenceNanos;
+  }
+
+  SourceStatus status(long now) {
+    Verdict current = verdict;
+    return new SourceStatus(
+        key.topic,
+        key.name,
+        current.last.type(),
+        current.last.prefixes(),
+        coverage(current, now),
+        current.replicas.stream()
+            .filter(replica -> now < replica.aliveUntil)
+            .map(replica -> replica.beat.instance())
+            .sorted()
+            .toList(),
+        current.last.publishTime());
+  }
+
+  private static Coverage coverage(Verdict verdict, long now) {
+    return now < verdict.aliveUntil ? verdict.alive : verdict.silent;
+  }
+
+  private long logTime(@Nullable Heard reference, Heartbeat beat, boolean fresh, long now) {
+    if (reference == null || latest == null) {
+      return 0;
+    }
+    long step = fresh && reference.fresh ? now - reference.at : between(reference, beat).toNanos();
+    return Math.max(latest.logTime, reference.logTime + step);
+  }
+
+  private static Duration between(Heard earlier, Heartbeat beat) {
+    Duration step = Duration.between(earlier.beat.publishTime(), beat.publishTime());
+    if (step.isNegative()) {
+      return Duration.ZERO;
+    }
+    return step.compareTo(LONGEST_STEP) > 0 ? LONGEST_STEP : step;
+  }
+
+  /** Drops the replicas that have fallen silent, and returns whether deliveries may have failed. */
+  private boolean noteAbsences(Heartbeat beat, long logTime) {
+    boolean outage =
+        latest != null && (replicas.isEmpty() || logTime - latest.logTime > silenceNanos);
+    if (outage) {
+      troubleAt = logTime;
+    }
+    if (!replicas.containsKey(beat.instance())) {
+      joinedAt = logTime;
+    }
+    int before = replicas.size();
+    for (var oldestFirst = replicas.values().iterator(); oldestFirst.hasNext(); ) {
+      Heard replica = oldestFirst.next();
+      long deadline = replica.logTime + silenceNanos;
+      if (logTime <= deadline && replicas.size() < MAX_REPLICAS) {
+        break;
+      }
+      oldestFirst.remove();
+      // Deliveries to it may have failed until it came back, was replaced, or was given up.
+      long givenUp = joinedAt > replica.logTime ? Math.min(joinedAt, deadline) : deadline;
+      boolean cameBack = replica.beat.instance().equals(beat.instance());
+      troubleAt = Math.max(troubleAt, cameBack ? logTime : Math.min(givenUp, logTime));
+    }
+    return outage || replicas.size() < before;
+  }
+
+  private static boolean refusedSince(@Nullable Heard previous, Heartbeat beat) {
+    Duration age = beat.recovery().sinceRefusal();
+    if (age == null || previous == null) {
+      return age != null;
+    }
+    Duration earlierAge = previous.beat.recovery().sinceRefusal();
+    return earlierAge == null
+        || age.plus(STAMPING_JITTER).compareTo(earlierAge.plus(between(previous, beat))) < 0;
+  }
+
+  private Verdict judge(Heartbeat last, long logTime) {
+    List<Heard> current = List.copyOf(replicas.values());
+    long aliveUntil =
+        current.stream().map(Heard::aliveUntil).max(Comparator.naturalOrder()).orElse(NEVER);
+    String silence = current.isEmpty() ? "was shut down at " : "has sent no heartbeat since ";
+    return new Verdict(
+        last,
+        current,
+        aliveUntil,
+        whileAlive(last, current, logTime),
+        Coverage.degraded(describe(silence + last.publishTime())));
+  }
+
+  private Coverage whileAlive(Heartbeat last, List<Heard> current, long logTime) {
+    for (Heard replica : current) {
+      Heartbeat beat = replica.beat;
+      if (!beat.healthy()) {
+        String detail = beat.detail().isEmpty() ? "" : ": " + beat.detail();
+        return Coverage.degraded(describe("is failing on " + beat.instance() + detail));
+      }
+    }
+    long holdOffEnd = troubleAt + last.recovery().holdOff().toNanos();
+    if (troubleAt != NEVER && promptEventAt <= troubleAt && logTime < holdOffEnd) {
+      return Coverage.degraded(
+          describe(
+              "missed or refused deliveries, so events may be held back; waiting for a prompt"
+                  + " event, or "
+                  + (Duration.ofNanos(holdOffEnd - logTime - 1).toSeconds() + 1)
+                  + " s more"));
+    }
+    boolean verified = current.stream().anyMatch(replica -> replica.beat.verified());
+    String delivery = verified ? "verified by its canary" : "unverified";
+    return new Coverage(Coverage.State.LIVE, describe("is up; delivery is " + delivery), verified);
+  }
+
+  private String describe(String condition) {
+    return "source '" + key.name + "' " + condition;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One watcher source, over all its replicas.
+ *
+ * @param coverage live or degraded, as this source alone would make its prefixes
+ * @param replicas the instances that have been heard within the silence timeout
+ * @param lastHeartbeat on the watcher's clock
+ */
+public record SourceStatus(
+    String topic,
+    String name,
+    String type,
+    List<Location> prefixes,
+    Coverage coverage,
+    List<String> replicas,
+    Instant lastHeartbeat) {
+
+  SourceStatus with(Coverage other) {
+    return new SourceStatus(topic, name, type, prefixes, other, replicas, lastHeartbeat);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every source heard of, and the coverage they give. One thread writes; any may read. */
+final class Sources {
+  static final int MAX_SOURCES = 1_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Sources.class);
+  private static final Coverage UNWATCHED =
+      new Coverage(Coverage.State.UNWATCHED, "no source lists it among its prefixes", false);
+  private static final Coverage PARTLY_WATCHED =
+      Coverage.degraded("only part of it is under a watched prefix");
+
+  private final Duration silenceTimeout;
+  private final Journal journal;
+  private final Ticker ticker;
+
+  // The longest silent first.
+  private final Map<Source.Key, Source> byKey = new LinkedHashMap<>();
+  private final Set<Source.Key> loggedAsDegraded = new HashSet<>();
+  private final Set<String> topicsNotHeardOut;
+  private boolean overflowed;
+
+  private volatile List<Source> all = List.of();
+  private volatile PrefixIndex index = new PrefixIndex();
+  private volatile Coverage elsewhere = Coverage.degraded("waiting for the watchers' heartbeats");
+
+  Sources(List<String> topics, Duration silenceTimeout, Journal journal, Ticker ticker) {
+    this.topicsNotHeardOut = new HashSet<>(topics);
+    this.silenceTimeout = silenceTimeout;
+    this.journal = journal;
+    this.ticker = ticker;
+  }
+
+  void hear(String topic, Heartbeat beat, boolean fresh) {
+    Source.Key key = new Source.Key(topic, beat.source(), Set.copyOf(beat.prefixes()));
+    Source known = byKey.remove(key);
+    Source source = known == null ? new Source(key, beat, silenceTimeout, journal) : known;
+    byKey.put(key, source);
+    source.hear(beat, fresh, ticker.nanos());
+    if (source.spansSilenceTimeout()) {
+      topicsNotHeardOut.remove(topic);
+    }
+    boolean retired = !beat.leaving() && byKey.values().removeIf(old -> replaces(key, old));
+    if (byKey.size() > MAX_SOURCES) {
+      byKey.remove(byKey.keySet().iterator().next());
+      overflowed = true;
+      elsewhere = Coverage.degraded("more than " + MAX_SOURCES + " sources have been heard");
+    }
+    if (known == null || retired) {
+      loggedAsDegraded.retainAll(byKey.keySet());
+      all = List.copyOf(byKey.values());
+      index = PrefixIndex.of(all);
+    }
+  }
+
+  /** One live source is enough, so that a source can be renamed or replaced by another. */
+  Coverage coverage(Location location) {
+    // Read first: the index that was published before it holds every source heard by then.
+    Coverage unmatched = elsewhere;
+    PrefixIndex.Match match = index.match(location);
+    long now = ticker.nanos();
+    Coverage best = null;
+    for (Source source : match.covering()) {
+      Coverage coverage = source.coverage(now);
+      if (best == null || (coverage.isLive() && !best.verified())) {
+        best = coverage;
+      }
+    }
+    if (best != null) {
+      return best;
+    }
+    return match.partly() ? PARTLY_WATCHED : unmatched;
+  }
+
+  List<SourceStatus> statuses() {
+    long now = ticker.nanos();
+    return all.stream()
+        .map(source -> source.status(now))
+        .sorted(Comparator.comparing(SourceStatus::topic).thenComparing(SourceStatus::name))
+        .toList();
+  }
+
+  /** Whether there is a source, and waiting longer would bring no known one to life. */
+  boolean allHeardAfresh() {
+    long now = ticker.nanos();
+    return !all.isEmpty() && all.stream().allMatch(source -> source.isAlive(now));
+  }
+
+  /** Draws the conclusions that need the whole history: call it only once that has been read. */
+  void review() {
+    if (topicsNotHeardOut.isEmpty() && !overflowed) {
+      elsewhere = UNWATCHED;
+    }
+    long now = ticker.nanos();
+    for (Source source : all) {
+      Coverage coverage = source.coverage(now);
+      if (coverage.isLive() && loggedAsDegraded.remove(source.key)) {
+        LOG.info("Live again: {}", coverage.reason());
+      } else if (!coverage.isLive() && loggedAsDegraded.add(source.key)) {
+        LOG.warn("Degraded, so reads check storage: {}", coverage.reason());
+      }
+    }
+  }
+
+  /** A source that left cleanly and runs again with other prefixes was reconfigured, not lost. */
+  private static boolean replaces(Source.Key running, Source old) {
+    return old.hasLeft()
+        && old.key.name().equals(running.name())
+        && old.key.topic().equals(running.topic());
+  }
+}

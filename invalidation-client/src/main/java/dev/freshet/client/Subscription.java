@@ -1,0 +1,120 @@
+package dev.freshet.client;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one {@link Connection} going, whatever happens to it, until closed. */
+final class Subscription {
+  private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 2_000;
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
+
+  private final ClientConfig config;
+  private final Tracker tracker;
+  private final Map<TopicPartition, Cursor> cursors = new ConcurrentHashMap<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Thread thread = daemon("freshet-reader", this::run);
+  private volatile @Nullable Connection connection;
+
+  Subscription(ClientConfig config, Tracker tracker) {
+    this.config = config;
+    this.tracker = tracker;
+  }
+
+  /** Kafka loads plug-ins through the context class loader, which in an engine may not see ours. */
+  static Thread daemon(String name, Runnable work) {
+    Thread thread = new Thread(null, work, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Subscription.class.getClassLoader());
+    return thread;
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void close() {
+    tracker.barrier.close();
+    closed.countDown();
+    abortIfClosed();
+    try {
+      thread.join(CLOSE_WAIT.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    long pause = FIRST_PAUSE_MILLIS;
+    int history = config.replayRecords;
+    try {
+      do {
+        Throwable failure = follow(history);
+        if (closed.getCount() == 0) {
+          return;
+        }
+        if (failure instanceof OffsetOutOfRangeException outOfRange) {
+          failure = RecordsLostException.from(outOfRange.partitions());
+        }
+        boolean hadWorked = tracker.barrier.isCaughtUp();
+        pause = hadWorked ? FIRST_PAUSE_MILLIS : Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+        tracker.connectionFailed(describe(failure));
+        if (failure instanceof RecordsLostException lost) {
+          history = lost.skipHistory ? 0 : config.replayRecords;
+          cursors.clear();
+          tracker.gap(String.valueOf(lost.getMessage()));
+        }
+      } while (!closed.await(pause, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      tracker.barrier.close();
+    }
+  }
+
+  private Throwable follow(int history) {
+    try {
+      Connection next = new Connection(config, tracker, cursors);
+      connection = next;
+      abortIfClosed();
+      return next.run(history);
+    } catch (RuntimeException | Error e) {
+      return e;
+    }
+  }
+
+  private void abortIfClosed() {
+    Connection current = connection;
+    if (current != null && closed.getCount() == 0) {
+      current.abort(new CancellationException());
+    }
+  }
+
+  private String describe(Throwable failure) {
+    return "cannot read Kafka at " + config.bootstrapServers + ": " + cause(failure);
+  }
+
+  private static String cause(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    // The JAAS parser quotes the token that it trips over, which may be the password.
+    String jaas = JaasContext.class.getPackageName() + ".Jaas";
+    if (Arrays.stream(root.getStackTrace()).anyMatch(at -> at.getClassName().startsWith(jaas))) {
+      return "sasl.jaas.config is missing or malformed";
+    }
+    String message = root.getMessage() == null ? root.toString() : root.getMessage();
+    return root instanceof TimeoutException ? "no answer (" + message + ")" : message;
+  }
+}

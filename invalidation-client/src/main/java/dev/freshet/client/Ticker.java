@@ -1,0 +1,6 @@
+package dev.freshet.client;
+
+/** A monotonic clock. Only differences between its readings mean anything. */
+interface Ticker {
+  long nanos();
+}

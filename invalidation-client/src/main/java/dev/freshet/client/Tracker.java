@@ -1,0 +1,168 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import dev.freshet.client.protocol.Wire;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All that the client knows, with no I/O or thread of its own. The reading thread feeds it. */
+final class Tracker {
+  /** How long after catching up the first barriers wait for a heartbeat from each source. */
+  static final Duration FIRST_HEARTBEATS = Heartbeat.INTERVAL.plusSeconds(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Tracker.class);
+  private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
+  private static final Duration OLDEST = Duration.ofDays(365);
+
+  final Journal journal;
+  final Barrier barrier;
+
+  private final Ticker ticker;
+  private final List<Listener> listeners;
+  private final Sources sources;
+  private final MissedEvents missedEvents;
+  private final AtomicLong records = new AtomicLong();
+  private final AtomicLong gaps = new AtomicLong();
+  private final AtomicLong connectionFailures = new AtomicLong();
+
+  private @Nullable Long caughtUpAt;
+  private boolean startedUp;
+  private @Nullable Long lastGapAt;
+  private boolean listenerFailureLogged;
+
+  Tracker(ClientConfig config, Ticker ticker) {
+    this.ticker = ticker;
+    this.listeners = config.listeners;
+    this.journal = new Journal(Journal.DEFAULT_CAPACITY, ticker);
+    this.barrier = new Barrier(config.barrierTimeout, journal, ticker);
+    this.sources = new Sources(config.topics, config.silenceTimeout, journal, ticker);
+    this.missedEvents = new MissedEvents(config.missedEventGrace, journal, ticker);
+  }
+
+  void apply(ConsumerRecord<byte[], byte[]> record, boolean replayed) {
+    TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+    records.incrementAndGet();
+    try {
+      Message message = Wire.decode(record.value() == null ? new byte[0] : record.value());
+      if (message instanceof Message.Change change) {
+        journal.apply(change, replayed ? ageOf(change) : Duration.ZERO);
+        missedEvents.announce(change);
+      } else {
+        sources.hear(
+            record.topic(), (Heartbeat) message, barrier.isFresh(partition, record.offset()));
+      }
+      tell(listener -> listener.onMessage(message, replayed));
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      // Nothing is live while history is read, so a hole in it loses nothing.
+      if (!replayed) {
+        gap("record " + record.offset() + " of " + partition + " is unreadable: " + e.getMessage());
+      }
+    }
+  }
+
+  void gap(String reason) {
+    journal.doubtEverything();
+    missedEvents.acquitAll();
+    gaps.incrementAndGet();
+    long now = ticker.nanos();
+    if (lastGapAt == null || now - lastGapAt > QUIET_NANOS) {
+      LOG.warn("Invalidating everything, because {}", reason);
+    }
+    lastGapAt = now;
+    tell(listener -> listener.onGap(reason));
+  }
+
+  void connectionFailed(String reason) {
+    barrier.disconnected(reason);
+    connectionFailures.incrementAndGet();
+  }
+
+  /** Acts on the passing of time. Called after every poll, whether or not it brought records. */
+  void review() {
+    if (!barrier.isCaughtUp()) {
+      return;
+    }
+    if (!startedUp) {
+      long now = ticker.nanos();
+      caughtUpAt = caughtUpAt == null ? now : caughtUpAt;
+      if (!sources.allHeardAfresh() && now - caughtUpAt < FIRST_HEARTBEATS.toNanos()) {
+        return;
+      }
+    }
+    sources.review();
+    missedEvents.review();
+    if (!startedUp) {
+      startedUp = true;
+      barrier.finishStartUp();
+    }
+  }
+
+  Coverage coverage(Location location) {
+    Coverage heard = sources.coverage(location);
+    if (heard.state() == Coverage.State.UNWATCHED) {
+      return heard;
+    }
+    Coverage connected = unlessTripped(heard);
+    Coverage distrust = connected.isLive() ? missedEvents.distrust(location) : null;
+    return distrust == null ? connected : distrust;
+  }
+
+  void reportUnannounced(Location root, Location changed, long stampBefore) {
+    if (coverage(root).isLive()) {
+      missedEvents.report(root, changed, stampBefore);
+    }
+  }
+
+  List<SourceStatus> sources() {
+    return sources.statuses().stream()
+        .map(source -> source.with(unlessTripped(source.coverage())))
+        .toList();
+  }
+
+  ClientStats stats() {
+    return new ClientStats(
+        records.get(),
+        gaps.get(),
+        barrier.calls(),
+        barrier.timeouts(),
+        missedEvents.count(),
+        connectionFailures.get(),
+        journal.size());
+  }
+
+  private Coverage unlessTripped(Coverage coverage) {
+    String failure = barrier.failure();
+    return failure == null ? coverage : Coverage.degraded(failure);
+  }
+
+  private static Duration ageOf(Message message) {
+    Duration age = Duration.between(message.publishTime(), Instant.now());
+    if (age.isNegative()) {
+      return Duration.ZERO;
+    }
+    return age.compareTo(OLDEST) > 0 ? OLDEST : age;
+  }
+
+  private void tell(Consumer<Listener> news) {
+    for (Listener listener : listeners) {
+      try {
+        news.accept(listener);
+      } catch (RuntimeException e) {
+        if (!listenerFailureLogged) {
+          listenerFailureLogged = true;
+          LOG.warn("A listener failed; further failures are not logged", e);
+        }
+      }
+    }
+  }
+}
