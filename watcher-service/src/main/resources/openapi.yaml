@@ -74,8 +74,39 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: The whole deployment, as read from the topic
+      security: [{statusBearer: []}, {statusBasic: []}]
+      responses:
+        "200":
+          description: What the status page shows
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {description: No status or API token is configured}
+  /v1/status/path:
+    get:
+      operationId: pathStatus
+      summary: Whether a location is watched, and when it last changed
+      security: [{statusBearer: []}, {statusBasic: []}]
+      parameters:
+        - {name: location, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The answer, which an engine would give too
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PathStatus"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {description: No status or API token is configured}
 components:
   securitySchemes:
+    statusBearer: {type: http, scheme: bearer, description: One of freshet.status.tokens or freshet.api.tokens}
+    statusBasic: {type: http, scheme: basic, description: Any user name with such a token as the password}
     querySecret: {type: apiKey, in: query, name: secret}
     headerSecret: {type: apiKey, in: header, name: X-Freshet-Secret}
     webhookBearer: {type: http, scheme: bearer, description: The source's secret or an Entra ID token}
@@ -103,6 +134,41 @@ components:
       required: [accepted]
       properties:
         accepted: {type: integer, description: How many events or paths the body held}
+    Coverage:
+      type: object
+      properties:
+        state: {type: string, enum: [live, degraded, unwatched]}
+        reason: {type: string}
+        verified: {type: boolean, description: Whether a canary proves delivery}
+    Status:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        since: {type: string, format: date-time, description: How far back the topic was read}
+        topic: {type: string}
+        kafkaFailure: {type: string, nullable: true}
+        sources:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              type: {type: string}
+              prefixes: {type: array, items: {type: string}}
+              coverage: {$ref: "#/components/schemas/Coverage"}
+              replicas: {type: array, items: {type: string}}
+              lastHeartbeat: {type: string, format: date-time}
+        timeline: {type: array, items: {type: object}, description: "Every 10 s: time, pathsPerSecond, lagSeconds"}
+        changes: {type: array, items: {type: object}, description: "Newest first: time, source, kind, locations, count"}
+        commits: {type: array, items: {type: object}, description: "Newest first: time, table, version, description"}
+    PathStatus:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        since: {type: string, format: date-time, description: How far back the topic was read}
+        location: {type: string, description: In its canonical form}
+        coverage: {$ref: "#/components/schemas/Coverage"}
+        lastChange: {type: string, format: date-time, nullable: true}
     Error:
       type: object
       required: [error]

@@ -15,12 +15,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and answers requests without blocking the event loop. */
-final class Http {
+public final class Http {
   private static final String BEARER = "Bearer ";
 
   private Http() {}
 
-  static @Nullable String bearerToken(HttpServerRequest request) {
+  public static @Nullable String bearerToken(HttpServerRequest request) {
     String header = request.getHeader(HttpHeaders.AUTHORIZATION);
     return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
         ? header.substring(BEARER.length()).strip()
@@ -89,12 +89,12 @@ final class Http {
     error(call, 401, reason);
   }
 
-  static void error(RoutingContext call, int status, String reason) {
+  public static void error(RoutingContext call, int status, String reason) {
     call.request().resume();
     json(call, status, JsonObject.of("error", reason).encode());
   }
 
-  static void json(RoutingContext call, int status, String body) {
+  public static void json(RoutingContext call, int status, String body) {
     call.response()
         .setStatusCode(status)
         .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")

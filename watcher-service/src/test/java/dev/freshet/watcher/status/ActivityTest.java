@@ -1,0 +1,99 @@
+package dev.freshet.watcher.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import dev.freshet.client.protocol.Message.DeltaCommit;
+import dev.freshet.watcher.status.Timeline.Point;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ActivityTest {
+  private static final Location SALES = new Location("acme", "lake", "sales");
+  private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
+
+  private Instant now = START;
+  private final Activity activity = new Activity(() -> now);
+
+  @Test
+  void timeline_addsRatesAndKeepsTheWorstLagOfEachStep() {
+    activity.onMessage(paths(-21, -20, 4), true);
+    activity.onMessage(paths(-18, -15, 6), true);
+    activity.onMessage(paths(0, 0, 1), false);
+
+    assertThat(activity.snapshot().timeline())
+        .containsExactly(
+            new Point(at(-20), 1.0, 3.0), new Point(at(-10), 0, null), new Point(at(0), 0.1, 0.0));
+  }
+
+  @Test
+  void timeline_forgetsWhatLeftTheWindow() {
+    activity.onMessage(paths(0, 0, 5), false);
+    now = at(Timeline.STEPS * Timeline.STEP_SECONDS);
+
+    assertThat(activity.snapshot().timeline())
+        .hasSize(Timeline.STEPS)
+        .allMatch(point -> point.pathsPerSecond() == 0);
+  }
+
+  @Test
+  void timeline_clockThatRunsAhead_countsNowWithNoNegativeLag() {
+    activity.onMessage(paths(7200, 3600, 10), false);
+
+    assertThat(activity.snapshot().timeline()).containsExactly(new Point(START, 1.0, 0.0));
+  }
+
+  @Test
+  void changes_areBoundedAndNewestFirst() {
+    IntStream.rangeClosed(1, 100).forEach(n -> activity.onMessage(paths(0, 0, n), false));
+
+    List<Activity.Change> changes = activity.snapshot().changes();
+    assertThat(changes).hasSize(Activity.ROWS);
+    assertThat(changes.get(0).count()).isEqualTo(100);
+    assertThat(changes.get(0).locations()).hasSize(Activity.PATHS_PER_ROW);
+  }
+
+  @Test
+  void commits_descriptionCompletesTheRowAndIsNoNewChange() {
+    DeltaCommit.Description merge = new DeltaCommit.Description("MERGE", false, 2, 1);
+    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 7, null), false);
+    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 8, null), false);
+    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 7, merge), false);
+
+    assertThat(activity.snapshot().commits())
+        .extracting(Activity.Commit::version, Activity.Commit::description)
+        .containsExactly(tuple(8L, null), tuple(7L, merge));
+    assertThat(activity.snapshot().timeline()).containsExactly(new Point(START, 0.2, 0.0));
+  }
+
+  @Test
+  void gap_historyReadAgainCountsOnce() {
+    activity.onMessage(paths(0, 0, 1), false);
+    activity.onGap("the topic was recreated");
+    activity.onMessage(paths(0, 0, 1), true);
+
+    assertThat(activity.snapshot().changes()).hasSize(1);
+  }
+
+  @Test
+  void gap_withoutReplayKeepsHistory() {
+    activity.onMessage(paths(0, 0, 1), false);
+    activity.onGap("a record is unreadable");
+    activity.onMessage(paths(0, 0, 1), false);
+
+    assertThat(activity.snapshot().changes()).hasSize(2);
+  }
+
+  private static Message paths(int eventSecond, int publishSecond, int count) {
+    List<String> names = IntStream.range(0, count).mapToObj(n -> n + ".csv").toList();
+    return new Message.Paths("lake", at(eventSecond), at(publishSecond), SALES, names, List.of());
+  }
+
+  private static Instant at(int second) {
+    return START.plusSeconds(second);
+  }
+}
