@@ -60,6 +60,11 @@ final class Fields {
     return texts;
   }
 
+  List<String> someTexts(String name) {
+    require(!json.path(name).isEmpty(), name, "an array of at least one string");
+    return texts(name);
+  }
+
   private static void require(boolean valid, String name, String expected) {
     if (!valid) {
       throw new IllegalArgumentException("'" + name + "' must be " + expected);

@@ -137,7 +137,12 @@ public final class Wire {
     return switch (understood ? kind : "") {
       case Paths.KIND ->
           new Paths(
-              source, eventTime, publishTime, prefix, fields.texts("paths"), fields.texts("open"));
+              source,
+              eventTime,
+              publishTime,
+              prefix,
+              fields.someTexts("paths"),
+              fields.texts("open"));
       case Tree.KIND -> new Tree(source, eventTime, publishTime, prefix, fields.texts("paths"));
       case DeltaCommit.KIND ->
           new DeltaCommit(

@@ -1,0 +1,33 @@
+package dev.freshet.client;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import dev.freshet.client.protocol.Recovery;
+import java.time.Instant;
+import java.util.List;
+
+/** Locations and records that the tests share. */
+public final class Samples {
+  public static final Location LAKE = new Location("acme", "lake", "");
+  public static final Location SALES = LAKE.resolve("sales");
+  public static final Location ELSEWHERE = new Location("acme", "pond", "sales");
+
+  private Samples() {}
+
+  /** A record saying that files below {@code prefix} changed just now. */
+  public static Message.Paths changed(Location prefix, String... files) {
+    return new Message.Paths(
+        "lake", Instant.now(), Instant.now(), prefix, List.of(files), List.of());
+  }
+
+  static Message.Paths created(Location prefix, String file, Instant time) {
+    return new Message.Paths("lake", time, time, prefix, List.of(file), List.of(file));
+  }
+
+  /** A heartbeat of a healthy queue source. */
+  public static Heartbeat heartbeat(String source, Location prefix, Instant time) {
+    return new Heartbeat(
+        source, time, "watcher-1", "queue", List.of(prefix), true, "", false, false, Recovery.NONE);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.freshet.client;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import dev.freshet.client.protocol.Recovery;
+import dev.freshet.client.protocol.Wire;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** Watchers, a topic and one client in a single thread, a second at a time. */
+final class Simulation {
+  static final Duration HOLD_OFF = Duration.ofMinutes(10);
+
+  private static final TopicPartition TOPIC = new TopicPartition(Wire.DEFAULT_TOPIC, 0);
+
+  final Tracker client;
+
+  private final FakeTicker ticker = new FakeTicker();
+  private final List<byte[]> topic = new ArrayList<>();
+  private final List<Replica> running = new ArrayList<>();
+  private long second;
+  private boolean connected;
+  private int historyEnd = -1;
+  private int position;
+
+  /** A webhook replica, unless a test changes its fields. */
+  final class Replica {
+    private final String instance = "watcher-" + topic.size();
+    private final String source;
+    private final Location prefix;
+    Duration holdOff = HOLD_OFF;
+    Duration skew = Duration.ZERO;
+    String failure = "";
+    boolean verified;
+    private Long refusedAt;
+    private Long promptEventAt;
+
+    private Replica(String source, Location prefix) {
+      this.source = source;
+      this.prefix = prefix;
+    }
+
+    void refuse() {
+      refusedAt = second;
+    }
+
+    void takePromptEvent() {
+      promptEventAt = second;
+    }
+
+    void die() {
+      running.remove(this);
+    }
+
+    void resume() {
+      running.add(this);
+    }
+
+    void leave() {
+      die();
+      beat(true);
+    }
+
+    private void beat(boolean leaving) {
+      publish(
+          new Heartbeat(
+              source,
+              Instant.parse("2026-03-01T00:00:00Z").plusSeconds(second).plus(skew),
+              instance,
+              "webhook",
+              List.of(prefix),
+              failure.isEmpty(),
+              failure,
+              verified,
+              leaving,
+              new Recovery(holdOff, since(refusedAt), since(promptEventAt))));
+    }
+
+    private Duration since(Long then) {
+      return then == null ? null : ofSeconds(second - then);
+    }
+  }
+
+  Simulation() {
+    this(ClientConfig.builder("unused:9092"));
+  }
+
+  Simulation(ClientConfig.Builder config) {
+    client = new Tracker(config.build(), ticker);
+  }
+
+  Replica start() {
+    return start("lake", Samples.LAKE);
+  }
+
+  Replica start(String source, Location prefix) {
+    Replica replica = new Replica(source, prefix);
+    running.add(replica);
+    replica.beat(false);
+    return replica;
+  }
+
+  void publish(Message message) {
+    publish(Wire.encode(message));
+  }
+
+  void publish(byte[] value) {
+    topic.add(value);
+    read();
+  }
+
+  void connect() {
+    connected = true;
+    historyEnd = historyEnd < 0 ? topic.size() : historyEnd;
+    probe();
+  }
+
+  /** The client's process stands still, as in a long collection, and notices nothing. */
+  void freezeClient() {
+    connected = false;
+  }
+
+  void run(long seconds) {
+    for (int i = 0; i < seconds; i++) {
+      second++;
+      ticker.advance(ofSeconds(1));
+      if (second % Heartbeat.INTERVAL.toSeconds() == 0) {
+        running.forEach(replica -> replica.beat(false));
+      }
+      if (connected) {
+        probe();
+      }
+    }
+  }
+
+  Coverage.State state(Location location) {
+    return client.coverage(location).state();
+  }
+
+  boolean invalidatedSince(Location root, long stamp) {
+    return client.journal.changesSince(root, stamp).equals(Changes.EVERYTHING);
+  }
+
+  private void probe() {
+    client.barrier.answered(client.barrier.startRound(), Map.of(TOPIC, (long) topic.size()));
+    read();
+  }
+
+  private void read() {
+    if (!connected) {
+      return;
+    }
+    for (; position < topic.size(); position++) {
+      client.apply(
+          new ConsumerRecord<>(TOPIC.topic(), 0, position, null, topic.get(position)),
+          position < historyEnd);
+    }
+    client.barrier.applied(Map.of(TOPIC, (long) position));
+    client.review();
+  }
+}

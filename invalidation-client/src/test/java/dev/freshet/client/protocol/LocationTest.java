@@ -1,0 +1,106 @@
+package dev.freshet.client.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocationTest {
+  private static final Location SALES = new Location("acme", "lake", "Sales/2026");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "abfss://lake@acme.dfs.core.windows.net/Sales/2026",
+        "abfs://lake@acme.dfs.core.windows.net/Sales/2026/",
+        "ABFSS://Lake@ACME.DFS.core.windows.net/Sales/2026",
+        "abfss://lake@acme.dfs.core.windows.net:443//Sales/./x/../2026",
+        "wasbs://lake@acme.blob.core.windows.net/Sales/2026",
+        "wasb://lake@acme/Sales/2026",
+        "abfss://lake@acme.dfs.core.chinacloudapi.cn/Sales/2026",
+        "https://acme.dfs.core.windows.net/lake/Sales/2026",
+        "https://acme.blob.core.usgovcloudapi.net/lake/Sales/2026",
+        "https://acme.privatelink.blob.core.windows.net/lake/Sales/2026",
+        "https://acme.z12.blob.storage.azure.net/lake/Sales/2026",
+        "https://acme.blob.core.windows.net/lake/Sales/2026?sv=2024-11-04&sig=c2VjcmV0",
+        "http://127.0.0.1:10000/acme/lake/Sales/2026",
+        "http://azurite:10000/acme/lake/Sales/2026",
+        "http://acme.blob.localhost:10000/lake/Sales/2026"
+      })
+  void parse_everySpelling(String url) {
+    assertThat(Location.parse(url)).isEqualTo(SALES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a#1", "a?b", "a b", "a+b", "100%", "13%3A00", "名前", "log💎", "a@b:c", ".crc"})
+  void parse_takesNamesLiterally(String name) {
+    assertThat(Location.parse(SALES + "/" + name).name()).isEqualTo(name);
+    assertThat(Location.parse("https://acme.blob.core.windows.net/lake/" + name).path())
+        .isEqualTo(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "/mnt/sales",
+        "s3a://bucket/sales",
+        "abfss://lake/sales",
+        "abfss://lake@/sales",
+        "abfss://@acme.dfs.core.windows.net/",
+        "abfss://acme.dfs.core.windows.net/sales",
+        "abfss://la ke@acme.dfs.core.windows.net/",
+        "https://example.com/acme/lake",
+        "https://lake@acme.dfs.core.windows.net/sales",
+        "http://127.0.0.1:10000/"
+      })
+  void parse_rejectionShowsFormAndInput(String url) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Location.parse(url))
+        .withMessageContaining("abfss://<container>@<account>")
+        .withMessageContaining("'" + url + "'");
+    assertThat(Location.tryParse(url)).isEmpty();
+  }
+
+  @Test
+  void parse_rejectionHidesSignature() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Location.parse("https://example.com/a?sv=1&sig=c2VjcmV0"))
+        .withMessageNotContaining("c2VjcmV0");
+  }
+
+  @Test
+  void covers_wholeSegmentsAndCase() {
+    Location sales = new Location("acme", "lake", "sales");
+    assertThat(sales.covers(sales)).isTrue();
+    assertThat(sales.covers(sales.resolve("a"))).isTrue();
+    assertThat(sales.covers(new Location("acme", "lake", "sales_eu"))).isFalse();
+    assertThat(sales.covers(new Location("acme", "lake", "Sales"))).isFalse();
+    assertThat(sales.covers(new Location("acme", "pond", "sales"))).isFalse();
+    assertThat(sales.covers(new Location("other", "lake", "sales"))).isFalse();
+  }
+
+  @Test
+  void account_treatsContainerAsFirstSegment() {
+    Location account = Location.parse("https://acme.blob.core.windows.net");
+    assertThat(account.resolve("lake/Sales/2026")).isEqualTo(SALES);
+    assertThat(account.relativize(SALES)).isEqualTo("lake/Sales/2026");
+    assertThat(account.resolve("lake").parent()).contains(account);
+    assertThat(account.parent()).isEmpty();
+  }
+
+  @Test
+  void resolve_neverLeavesTheContainer() {
+    assertThat(SALES.resolve("../../../x")).isEqualTo(new Location("acme", "lake", "x"));
+  }
+
+  @Test
+  void relativize_outside() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> SALES.resolve("a").relativize(SALES))
+        .withMessageContaining("is not below");
+  }
+}
