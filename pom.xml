@@ -15,6 +15,7 @@
     <module>local-stack</module>
     <module>invalidation-client</module>
     <module>watcher-service</module>
+    <module>cli</module>
     <module>local-stack/demo</module>
   </modules>
 

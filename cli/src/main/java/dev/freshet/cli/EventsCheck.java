@@ -1,0 +1,111 @@
+package dev.freshet.cli;
+
+import dev.freshet.client.Coverage;
+import dev.freshet.client.InvalidationClient;
+import dev.freshet.client.Listener;
+import dev.freshet.client.SourceStatus;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
+import dev.freshet.client.protocol.Message.Heartbeat;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Whether changes in storage reach the watcher. It listens for the probe blob's event. */
+final class EventsCheck implements Listener {
+  // Spark and Delta skip names that start with a dot.
+  private final String probeName = ".freshet-probe-" + UUID.randomUUID();
+  private final CountDownLatch probeSeen = new CountDownLatch(1);
+  private final CountDownLatch heartbeatAfterProbe = new CountDownLatch(1);
+  private volatile String probeSource = "";
+
+  @Override
+  public void onMessage(Message message, boolean replayed) {
+    if (message instanceof Message.Paths paths
+        && paths.paths().stream().anyMatch(path -> path.endsWith(probeName))) {
+      probeSource = paths.source();
+      probeSeen.countDown();
+    } else if (message instanceof Heartbeat && message.source().equals(probeSource)) {
+      heartbeatAfterProbe.countDown();
+    }
+  }
+
+  static Optional<Finding> unwatched(Location location, List<SourceStatus> sources) {
+    if (sources.stream().flatMap(s -> s.prefixes().stream()).anyMatch(p -> p.covers(location))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Finding.broken(
+            "no source watches all of " + location,
+            "Add it to freshet.sources.<name>.prefixes, and subscribe that source to its events."));
+  }
+
+  /** Does the CloudEvents handshake, which changes nothing. */
+  static Optional<Finding> refusal(Endpoint webhook) {
+    String fix =
+        "Give the Event Grid subscription, and "
+            + Environment.WEBHOOK
+            + ", a URL that reaches /v1/events with one of freshet.sources.<name>.secrets.";
+    try {
+      Endpoint.Answer answer =
+          webhook.call("OPTIONS", Map.of("WebHook-Request-Origin", "eventgrid.azure.net"), "");
+      return answer.status() / 100 == 2
+          ? Optional.empty()
+          : Optional.of(Finding.broken(webhook + " answers HTTP " + answer.status(), fix));
+    } catch (IOException e) {
+      return Optional.of(Finding.broken(webhook.unreachable(e), fix));
+    }
+  }
+
+  /** Judges by heartbeats alone: the location if there is one, and otherwise every source. */
+  static Finding byHeartbeats(InvalidationClient client, Optional<Location> location) {
+    List<Coverage> coverages =
+        location
+            .map(at -> List.of(client.coverage(at)))
+            .orElseGet(() -> client.sources().stream().map(SourceStatus::coverage).toList());
+    for (Coverage coverage : coverages) {
+      if (!coverage.isLive()) {
+        return Finding.broken(
+            coverage.reason(),
+            "The watcher's log says why a source fails or is silent. After an outage, one prompt"
+                + " event ends the wait, and --probe causes one.");
+      }
+    }
+    return coverages.stream().allMatch(Coverage::verified)
+        ? Finding.ok("a canary proves delivery")
+        : Finding.unverified(
+            "the watcher is up, but nothing shows that storage's events reach it",
+            "Run with --probe, or set freshet.sources.<name>.canary.location.");
+  }
+
+  Location probeIn(Location directory) {
+    return directory.resolve(probeName);
+  }
+
+  /** Waits for the event of a probe blob that was written just now. */
+  Finding awaitProbe(InvalidationClient client, Location location, Duration wait)
+      throws InterruptedException {
+    long start = System.nanoTime();
+    if (!probeSeen.await(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+      return Finding.broken(
+          "a blob was written, and no event for it came within " + wait.toSeconds() + " s",
+          "Check that the account has an Event Grid subscription to this source, that it includes"
+              + " BlobCreated, and that a subject filter starts with"
+              + " /blobServices/default/containers/"
+              + location.container()
+              + "/blobs/. For a poller, make --wait longer than its interval.");
+    }
+    long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
+    // The event may have ended a hold-off, which only the next heartbeat tells.
+    if (!client.coverage(location).isLive()) {
+      heartbeatAfterProbe.await(2 * Heartbeat.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    }
+    Finding heard = byHeartbeats(client, Optional.of(location));
+    return heard.isBroken() ? heard : Finding.ok("the probe's event came after " + millis + " ms");
+  }
+}

@@ -1,0 +1,235 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.azure.storage.blob.BlobServiceClient;
+import com.azure.storage.blob.BlobServiceClientBuilder;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.stack.Azurite;
+import dev.freshet.stack.Checkout;
+import dev.freshet.stack.ChildProcess;
+import dev.freshet.stack.KafkaBroker;
+import dev.freshet.stack.Ports;
+import dev.freshet.stack.Watcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The command against a real broker, Azurite and the packaged watcher. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class FreshetIT {
+  private static final String TOKEN = "a-token-for-these-tests";
+  private static final String SECRET = "a-secret-for-these-tests";
+
+  // A poller reports changes in the first; the second has a webhook that nothing delivers to.
+  private static final Location POLLED = new Location(Azurite.ACCOUNT, "polled", "");
+  private static final Location DEAF = new Location(Azurite.ACCOUNT, "deaf", "");
+  private static final Location UNWATCHED = new Location(Azurite.ACCOUNT, "unwatched", "");
+
+  @TempDir private static Path dir;
+  @AutoClose private static KafkaBroker kafka;
+  @AutoClose private static Azurite azurite;
+  @AutoClose private static Watcher watcher;
+  private static BlobServiceClient storage;
+
+  private final Map<String, String> variables = variables();
+
+  @BeforeAll
+  static void startStack() throws IOException {
+    kafka = KafkaBroker.start(dir);
+    azurite = Azurite.start(dir);
+    storage =
+        new BlobServiceClientBuilder().connectionString(azurite.connectionString()).buildClient();
+    List.of(POLLED, DEAF, UNWATCHED).forEach(at -> storage.createBlobContainer(at.container()));
+    watcher =
+        Watcher.start(
+            dir,
+            Map.of(
+                "kafka.bootstrap.servers",
+                kafka.bootstrapServers(),
+                "heartbeat-interval",
+                "100ms",
+                "api.tokens",
+                TOKEN,
+                "accounts." + Azurite.ACCOUNT + ".connection-string",
+                azurite.connectionString(),
+                "sources.polled.type",
+                "poller",
+                "sources.polled.prefixes",
+                POLLED.toString(),
+                "sources.polled.interval",
+                "500ms",
+                "sources.deaf.type",
+                "webhook",
+                "sources.deaf.prefixes",
+                DEAF.toString(),
+                "sources.deaf.secrets",
+                SECRET));
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> new Run(variables(), "status").exitCode() == 0);
+  }
+
+  @Test
+  void invalidate_showsInTailAndStatus() throws IOException {
+    String sales = DEAF.resolve("sales/名前 #1").toString();
+    Run tail = run("tail", DEAF + "sales", "--limit", "1", "--json");
+    await().atMost(Duration.ofMinutes(1)).until(() -> tail.errSoFar().contains("Following"));
+
+    Run invalidate = run("invalidate", DEAF + "orders", sales);
+    assertThat(invalidate.exitCode()).isZero();
+    assertThat(invalidate.out()).contains("invalidated " + sales);
+
+    assertThat(tail.exitCode()).isZero();
+    assertThat(tail.jsonLines()).map(line -> line.path("location").asText()).containsExactly(sales);
+    assertThat(run("tail", "--no-follow", DEAF + "orders").out()).contains("tree", DEAF + "orders");
+    JsonNode status = run("status", "--json", sales).json();
+    assertThat(status.at("/locations/0/state").asText()).isEqualTo("live");
+    assertThat(Instant.parse(status.at("/locations/0/lastChange").asText()))
+        .isEqualTo(
+            Instant.parse(tail.json().path("eventTime").asText()).truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  @Test
+  void invalidate_wrongToken() {
+    variables.put(Environment.TOKEN, SECRET);
+    Run run = run("invalidate", DEAF.toString());
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.err()).contains("freshet.api.tokens").doesNotContain(SECRET);
+  }
+
+  @Test
+  void status_failsForALocationThatIsNotLive() {
+    Run run = run("status", DEAF.toString(), UNWATCHED.toString());
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out())
+        .containsPattern("deaf +webhook +live +1 +" + DEAF)
+        .containsPattern(UNWATCHED + " +(unwatched|degraded)");
+  }
+
+  @Test
+  void doctor_withoutProbe_admitsThatDeliveryIsUnverified() {
+    Run run = run("doctor");
+    assertThat(run.exitCode()).isZero();
+    assertThat(run.out())
+        .containsPattern("(?s)storage +ok.*events +unverified.*--probe.*watcher +ok.*kafka +ok");
+  }
+
+  @Test
+  void doctor_probeArrives_andIsDeleted() {
+    Run run = run("doctor", "--probe", POLLED + "sales");
+    assertThat(run.out()).containsPattern("events +ok +the probe's event came");
+    assertThat(run.exitCode()).isZero();
+    assertThat(storage.getBlobContainerClient(POLLED.container()).listBlobs()).isEmpty();
+  }
+
+  @Test
+  void doctor_subscriptionDeliversNothing() throws IOException {
+    assertFirstBroken("events", "/containers/deaf/blobs/", "--probe", "--wait", "1");
+    assertThat(storage.getBlobContainerClient(DEAF.container()).listBlobs()).isEmpty();
+  }
+
+  @Test
+  void doctor_unwatchedLocation() throws IOException {
+    assertFirstBroken("events", "prefixes", UNWATCHED.toString());
+  }
+
+  @Test
+  void doctor_wrongWebhookSecret() throws IOException {
+    variables.put(Environment.WEBHOOK, watcher.url() + "/v1/events?secret=" + TOKEN);
+    assertFirstBroken("events", "secrets");
+  }
+
+  @Test
+  void doctor_missingContainer() throws IOException {
+    assertFirstBroken("storage", "Create the container", "wasb://absent@" + Azurite.ACCOUNT);
+  }
+
+  @Test
+  void doctor_wrongStorageKey() throws IOException {
+    String other = Base64.getEncoder().encodeToString(new byte[64]);
+    variables.put(Environment.STORAGE, azurite.connectionString().replace(Azurite.KEY, other));
+    assertFirstBroken("storage", "is current");
+  }
+
+  @Test
+  void doctor_watcherAbsent() throws IOException {
+    assertFirstBroken("watcher", "Start the watcher", "--url", "http://127.0.0.1:" + Ports.free());
+  }
+
+  @Test
+  void doctor_missingTopic() throws IOException {
+    assertFirstBroken("kafka", "created the topic", "--topic", "absent");
+  }
+
+  @Test
+  void jar_worksOutsideTheCheckout(@TempDir Path elsewhere) throws IOException {
+    Files.copy(Checkout.resolve("cli/target/freshet.jar"), elsewhere.resolve("freshet.jar"));
+    List<String> command = ChildProcess.java(List.of("-jar", "freshet.jar", "doctor"));
+    try (ChildProcess doctor = ChildProcess.start("doctor", elsewhere, command, variables)) {
+      doctor.awaitSuccess();
+      assertThat(doctor.output()).startsWith("storage  ok").endsWith("No broken hop found\n");
+    }
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void kafkaDown_isBlamedOnKafka() throws IOException {
+    kafka.kill();
+    List<Run> readers = List.of(run("status", "--timeout", "1"), run("tail", "--timeout", "1"));
+    Run invalidate = run("invalidate", "--timeout", "1", DEAF.toString());
+    assertFirstBroken("kafka", "Kafka runs", "--timeout", "2");
+    assertThat(invalidate.exitCode()).isEqualTo(1);
+    assertThat(readers)
+        .allSatisfy(
+            run -> {
+              assertThat(run.exitCode()).isEqualTo(1);
+              assertThat(run.err()).contains("Kafka");
+            });
+  }
+
+  private static Map<String, String> variables() {
+    return new HashMap<>(
+        Map.of(
+            Environment.KAFKA, kafka.bootstrapServers(),
+            Environment.WATCHER, watcher.url().toString(),
+            Environment.WEBHOOK, watcher.url() + "/v1/events?secret=" + SECRET,
+            Environment.TOKEN, TOKEN,
+            Environment.LAKE, DEAF.toString(),
+            Environment.STORAGE, azurite.connectionString()));
+  }
+
+  private Run run(String... args) {
+    return new Run(variables, args);
+  }
+
+  private void assertFirstBroken(String hop, String fix, String... options) throws IOException {
+    List<String> args = new ArrayList<>(List.of("doctor", "--json"));
+    args.addAll(List.of(options));
+    Run run = run(args.toArray(String[]::new));
+    assertThat(run.json().path("firstBroken").asText()).as(run.out()).isEqualTo(hop);
+    assertThat(run.json().path("hops"))
+        .filteredOn(found -> found.path("hop").asText().equals(hop))
+        .singleElement()
+        .satisfies(found -> assertThat(found.path("fix").asText()).contains(fix));
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out() + run.err()).doesNotContain(SECRET, TOKEN, Azurite.KEY);
+  }
+}
