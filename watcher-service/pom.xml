@@ -124,6 +124,19 @@
       <artifactId>local-stack</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- An independent writer of Delta tables. -->
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-standalone_2.13</artifactId>
+      <version>3.3.2</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Delta Standalone uses it without declaring it. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>

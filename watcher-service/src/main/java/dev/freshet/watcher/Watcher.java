@@ -9,6 +9,7 @@ import dev.freshet.watcher.publish.KafkaTopic;
 import dev.freshet.watcher.publish.Publisher;
 import dev.freshet.watcher.source.Intake;
 import dev.freshet.watcher.source.Source;
+import dev.freshet.watcher.source.canary.Canary;
 import dev.freshet.watcher.source.eventhubs.EventHubsSource;
 import dev.freshet.watcher.source.http.InvalidationEndpoint;
 import dev.freshet.watcher.source.http.OpenApiEndpoint;
@@ -99,6 +100,11 @@ final class Watcher implements AutoCloseable {
 
   /** A webhook has nothing to run: it is called. */
   private void addSource(Intake intake) {
+    intake
+        .config()
+        .canary()
+        .ifPresent(
+            canary -> sources.add(new Canary(intake.health(), canary, config, accounts, registry)));
     SourceConfig.Details details = intake.config().details();
     if (details instanceof SourceConfig.Queue queue) {
       sources.add(new QueueSource(intake, queue, accounts));

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 final class AccountReader {
   private static final Pattern ACCOUNT_NAME = Pattern.compile("[a-z0-9]{3,24}");
   private static final Pattern NAMED_ACCOUNT = Pattern.compile("(?i)AccountName=([^;]*)");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("(?i)(^|;)(AccountKey=|SharedAccessSignature=|UseDevelopmentStorage=true)");
 
   private AccountReader() {}
 
@@ -37,7 +39,11 @@ final class AccountReader {
 
   private static AccountConfig withConnectionString(Section account, String value) {
     Matcher named = NAMED_ACCOUNT.matcher(value);
-    if (named.find() && !named.group(1).strip().equals(account.name())) {
+    if (!CREDENTIAL.matcher(value).find()) {
+      account.mistake(
+          Key.ACCOUNT_CONNECTION_STRING,
+          "is not a connection string with an AccountKey or a SharedAccessSignature");
+    } else if (named.find() && !named.group(1).strip().equals(account.name())) {
       account.mistake(Key.ACCOUNT_CONNECTION_STRING, "is for another account than its key names");
     }
     return new AccountConfig(

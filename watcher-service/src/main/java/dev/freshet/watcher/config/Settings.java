@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -59,7 +60,13 @@ final class Settings {
     if (key.isPresent()) {
       put(key.get(), Value.of(text));
     } else if (Spelling.isMisspeltVariable(variable)) {
-      Stream<String> known = keysFor(part(variable, "_")).map(Spelling::variable);
+      // A name may hold underscores, so try each one that the variable could start with.
+      List<String> words = List.of(variable.split("_"));
+      Stream<String> known =
+          IntStream.rangeClosed(2, words.size())
+              .mapToObj(end -> end == 2 ? Key.NAME : String.join("_", words.subList(2, end)))
+              .flatMap(Settings::keysFor)
+              .map(Spelling::variable);
       mistakes.add(
           variable + " is unknown. Did you mean " + Spelling.nearest(variable, known) + "?");
     }
@@ -69,7 +76,7 @@ final class Settings {
   List<String> names(String section) {
     return values.keySet().stream()
         .filter(key -> key.startsWith(Key.PREFIX + section + "."))
-        .map(key -> part(key, "\\."))
+        .map(key -> name(key))
         .distinct()
         .toList();
   }
@@ -115,7 +122,7 @@ final class Settings {
       return key + " cannot be set in this file. Use the variable " + Spelling.variable(key) + ".";
     }
     String full = key.startsWith(Key.PREFIX) ? key : Key.PREFIX + key;
-    String nearest = Spelling.nearest(full, keysFor(part(full, "\\.")));
+    String nearest = Spelling.nearest(full, keysFor(name(full)));
     return nearest.equals(key)
         ? key + " has no effect with the other keys of its section. Remove it."
         : key + " is unknown. Did you mean " + nearest + "?";
@@ -129,8 +136,8 @@ final class Settings {
   }
 
   /** The part of a key where a source's or an account's name stands. */
-  private static String part(String key, String separator) {
-    String[] parts = key.split(separator, 4);
+  private static String name(String key) {
+    String[] parts = key.split("\\.", 4);
     return parts.length > 2 ? parts[2] : Key.NAME;
   }
 }

@@ -36,17 +36,17 @@ final class BlobStream extends SeekableInputStream {
 
   @Override
   public int read() throws IOException {
-    return bytes.read();
+    return atEnd() ? -1 : bytes.read();
   }
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    return bytes.read(buffer, offset, length);
+    return atEnd() ? -1 : bytes.read(buffer, offset, length);
   }
 
   @Override
   public void readFully(byte[] buffer, int offset, int length) throws IOException {
-    if (bytes.readNBytes(buffer, offset, length) < length) {
+    if (readNBytes(buffer, offset, length) < length) {
       throw new EOFException();
     }
   }
@@ -64,5 +64,10 @@ final class BlobStream extends SeekableInputStream {
   @Override
   public void close() throws IOException {
     channel.close();
+  }
+
+  /** Asking past the end costs a call, and on Azurite the channel then reads 0 bytes for ever. */
+  private boolean atEnd() throws IOException {
+    return channel.position() >= channel.size();
   }
 }

@@ -14,19 +14,22 @@ import org.slf4j.LoggerFactory;
 /** What this replica knows about whether one source hears every change. Thread-safe. */
 public final class SourceHealth {
   private static final Logger LOG = LoggerFactory.getLogger(SourceHealth.class);
+  private static final Optional<String> STARTING = Optional.of("starting");
 
   private final SourceConfig config;
   private final LongSupplier nanoTime;
   private final Runnable onNews;
 
-  // All guarded by this.
+  // All guarded by this. Deadlines are judged on reading, so a stuck source cannot look healthy.
   private Optional<String> failure = Optional.empty();
-  private @Nullable Long dueNanos;
-  private @Nullable Long refusalNanos;
-  private @Nullable Long promptEventNanos;
+  private @Nullable Long catchUpDeadline;
+  private @Nullable Long lastRefusal;
+  private @Nullable Long lastPromptEvent;
   private boolean awaitingPromptEvent = true;
-  private Optional<String> canaryProblem = Optional.empty();
-  private boolean verified;
+  private @Nullable Long canaryDeadline;
+  private String canaryExplanation = "";
+  private boolean canaryCameBack;
+  private Optional<String> logged = STARTING;
 
   /**
    * Starts out healthy.
@@ -45,74 +48,79 @@ public final class SourceHealth {
 
   /** A source that pulls has heard nothing until its first read. */
   public synchronized void starting() {
-    failure = Optional.of("starting");
+    failure = STARTING;
   }
 
   /** The source has passed on all there is, and is overdue unless it says so again in time. */
   public synchronized void caughtUp(Duration nextWithin) {
-    boolean recovered = problem().isPresent();
-    if (failure.isPresent()) {
-      LOG.info("Source {} is up to date", config.name());
-    }
+    announceIf(failure.isPresent() || hasPassed(catchUpDeadline));
     failure = Optional.empty();
-    dueNanos = nanoTime.getAsLong() + nextWithin.toNanos();
-    if (recovered) {
-      onNews.run();
-    }
+    catchUpDeadline = nanoTime.getAsLong() + nextWithin.toNanos();
   }
 
   /** The source may be missing changes until it has caught up again. */
   public synchronized void failed(String reason) {
-    if (!failure.equals(Optional.of(reason))) {
-      LOG.warn("Source {} is unhealthy: {}", config.name(), reason);
-      failure = Optional.of(reason);
-      onNews.run();
-    }
+    announceIf(!failure.equals(Optional.of(reason)));
+    failure = Optional.of(reason);
   }
 
   /** A delivery was sent back, after which Event Grid may hold back even new events. */
   public synchronized void refused() {
-    refusalNanos = nanoTime.getAsLong();
-    if (!awaitingPromptEvent || promptEventNanos == null) {
-      onNews.run();
-    }
+    announceIf(lastRefusal == null || !awaitingPromptEvent);
+    lastRefusal = nanoTime.getAsLong();
     awaitingPromptEvent = true;
   }
 
   /** An event came soon after its change, so nothing is being held back. */
   public synchronized void promptEvent() {
-    promptEventNanos = nanoTime.getAsLong();
-    if (awaitingPromptEvent) {
-      awaitingPromptEvent = false;
-      onNews.run();
+    announceIf(awaitingPromptEvent);
+    lastPromptEvent = nanoTime.getAsLong();
+    awaitingPromptEvent = false;
+  }
+
+  /**
+   * Starts the wait for the canary, unless one is running.
+   *
+   * @param explanation what to report if the wait runs out
+   */
+  public synchronized void awaitCanary(Duration timeout, String explanation) {
+    canaryExplanation = explanation;
+    if (canaryDeadline == null) {
+      canaryDeadline = nanoTime.getAsLong() + timeout.toNanos();
     }
   }
 
-  /** The canary's verdict: it came back lately, or it is overdue, or neither is known yet. */
-  public synchronized void canary(boolean cameBack, Optional<String> problem) {
-    if (cameBack != verified || !problem.equals(canaryProblem)) {
-      problem.ifPresent(reason -> LOG.warn("Source {} is unhealthy: {}", config.name(), reason));
-      verified = cameBack;
-      canaryProblem = problem;
-      onNews.run();
-    }
+  /** The canary's event has reached the topic, which proves the whole path. */
+  public synchronized void canaryCameBack() {
+    announceIf(!isVerified());
+    canaryCameBack = true;
+    canaryDeadline = null;
   }
 
   /** Why the source is unhealthy; empty if it is healthy. */
   public synchronized Optional<String> problem() {
-    if (failure.isEmpty() && dueNanos != null && nanoTime.getAsLong() - dueNanos > 0) {
+    if (failure.isPresent()) {
+      return failure;
+    }
+    if (hasPassed(catchUpDeadline)) {
       return Optional.of("overdue: it has not caught up in time");
     }
-    return failure.or(() -> canaryProblem);
+    return hasPassed(canaryDeadline) ? Optional.of(canaryExplanation) : Optional.empty();
   }
 
   public synchronized boolean isVerified() {
-    return verified;
+    return canaryCameBack && !hasPassed(canaryDeadline);
   }
 
-  /** The present state, for engines. */
+  /** The present state, for engines. A change since the last heartbeat is logged. */
   public synchronized Message.Heartbeat heartbeat(String instance, boolean leaving) {
     Optional<String> problem = problem();
+    if (!problem.equals(logged)) {
+      logged = problem;
+      problem.ifPresentOrElse(
+          reason -> LOG.warn("Source {} is unhealthy: {}", config.name(), reason),
+          () -> LOG.info("Source {} is healthy", config.name()));
+    }
     return new Message.Heartbeat(
         config.name(),
         Instant.now(),
@@ -121,9 +129,20 @@ public final class SourceHealth {
         config.prefixes(),
         problem.isEmpty(),
         problem.orElse(""),
-        verified,
+        isVerified(),
         leaving,
-        new Recovery(config.holdOff(), since(refusalNanos), since(promptEventNanos)));
+        new Recovery(config.holdOff(), since(lastRefusal), since(lastPromptEvent)));
+  }
+
+  /** The heartbeat waits for this object's lock, so it sees what the caller sets next. */
+  private void announceIf(boolean news) {
+    if (news) {
+      onNews.run();
+    }
+  }
+
+  private boolean hasPassed(@Nullable Long deadline) {
+    return deadline != null && nanoTime.getAsLong() - deadline > 0;
   }
 
   private @Nullable Duration since(@Nullable Long nanos) {

@@ -114,6 +114,7 @@ public final class StorageAccounts {
     }
     WorkloadIdentityCredentialBuilder workload = new WorkloadIdentityCredentialBuilder();
     account.clientId().ifPresent(workload::clientId);
-    return workload.build();
+    // The platform names the authority, so there is no need to ask the public cloud about it.
+    return workload.disableInstanceDiscovery().build();
   }
 }

@@ -11,7 +11,7 @@ public final class Patience {
 
   public static ConditionFactory patiently() {
     return await()
-        .atMost(Duration.ofSeconds(90))
+        .atMost(Duration.ofSeconds(60))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(50));
   }

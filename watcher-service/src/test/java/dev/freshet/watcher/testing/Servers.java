@@ -10,12 +10,15 @@ import dev.freshet.stack.Azurite;
 import dev.freshet.stack.ChildProcess;
 import dev.freshet.stack.KafkaBroker;
 import dev.freshet.stack.Ports;
+import dev.freshet.watcher.config.AccountConfig;
+import dev.freshet.watcher.storage.StorageAccounts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One broker and one Azurite for all tests of this JVM. They end when it does. */
 public final class Servers {
@@ -38,7 +41,7 @@ public final class Servers {
     return directory;
   }
 
-  /** It has a plain listener, and one for TLS with SASL at {@link #secureKafka}. */
+  /** It has a plain listener, and one for TLS with SASL for {@link #secureClient}. */
   public static synchronized KafkaBroker kafka() throws IOException {
     if (kafka == null) {
       createKeyStore();
@@ -61,9 +64,24 @@ public final class Servers {
     return kafka;
   }
 
-  public static synchronized String secureKafka() throws IOException {
+  /** The client properties for the broker's listener with TLS and SASL. */
+  public static synchronized Map<String, String> secureClient() throws IOException {
     kafka();
-    return "127.0.0.1:" + securePort;
+    String login =
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\";";
+    return Map.of(
+        "bootstrap.servers",
+        "127.0.0.1:" + securePort,
+        "security.protocol",
+        "SASL_SSL",
+        "sasl.mechanism",
+        "PLAIN",
+        "sasl.jaas.config",
+        login.formatted(KAFKA_USER, KAFKA_PASSWORD),
+        "ssl.truststore.location",
+        keyStore().toString(),
+        "ssl.truststore.password",
+        STORE_PASSWORD);
   }
 
   /** A self-signed certificate for 127.0.0.1 with its key. It serves as the trust store too. */
@@ -83,6 +101,19 @@ public final class Servers {
     return new BlobServiceClientBuilder()
         .connectionString(azurite().connectionString())
         .buildClient();
+  }
+
+  /** Azurite, as the watcher reaches it. */
+  public static StorageAccounts accounts() throws IOException {
+    AccountConfig account =
+        new AccountConfig(
+            Azurite.ACCOUNT,
+            AccountConfig.Credential.CONNECTION_STRING,
+            azurite().connectionString(),
+            Optional.empty(),
+            "",
+            "");
+    return new StorageAccounts(Map.of(Azurite.ACCOUNT, account));
   }
 
   public static BlobContainerClient lake() throws IOException {

@@ -1,0 +1,116 @@
+package dev.freshet.watcher.publish;
+
+import static dev.freshet.watcher.testing.Events.lake;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.client.protocol.Message;
+import dev.freshet.watcher.change.Changes;
+import dev.freshet.watcher.testing.MemoryTopic;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class PublisherTest {
+  private final MemoryTopic topic = new MemoryTopic();
+  private final MeterRegistry registry = new SimpleMeterRegistry();
+  private final List<Message.DeltaCommit> commits = new CopyOnWriteArrayList<>();
+  private Publisher publisher;
+
+  @AfterEach
+  void stop() {
+    topic.release();
+    publisher.close();
+  }
+
+  @Test
+  void publish_completesOnlyOnceTheTopicHasIt() throws Exception {
+    start(Duration.ofMinutes(1), 100);
+    CompletableFuture<Void> durable = topic.holdUp(() -> publish("a"));
+    assertThat(durable).isNotDone();
+
+    topic.release();
+    durable.get();
+
+    assertThat(topic.drain()).flatMap(Message.Change::files).containsExactly(lake("a"));
+    assertThat(publisher.problem()).isEmpty();
+  }
+
+  @Test
+  void publish_whatArrivesDuringASendBecomesOneRecord() throws Exception {
+    start(Duration.ofMinutes(1), 100);
+    topic.holdUp(() -> publish("first"));
+    publish("t/a", "t/b");
+    CompletableFuture<Void> last = publish("t/b", "t/c");
+
+    topic.release();
+    last.get();
+
+    assertThat(topic.appends()).hasSize(2);
+    assertThat(topic.appends().get(1))
+        .map(m -> ((Message.Paths) m).paths())
+        .containsExactly(List.of("a", "b", "c"));
+    assertThat(registry.counter("freshet.paths.received").count()).isEqualTo(5);
+    assertThat(registry.counter("freshet.paths.published").count()).isEqualTo(4);
+  }
+
+  @Test
+  void publish_fullBufferRefusesAtOnceAndRecovers() throws Exception {
+    start(Duration.ofMinutes(1), 2);
+    CompletableFuture<Void> oversized = topic.holdUp(() -> publish("a", "b", "c"));
+
+    CompletableFuture<Void> refused = publish("d");
+
+    assertThat(refused).isCompletedExceptionally();
+    assertThatThrownBy(refused::get).hasMessageContaining("freshet.max-pending-paths");
+    topic.release();
+    oversized.get();
+    publish("e").get();
+    assertThat(registry.get("freshet.pending.paths").gauge().value()).isZero();
+  }
+
+  @Test
+  void publish_failsInTimeWhileTheTopicHangs() throws Exception {
+    start(Duration.ofSeconds(1), 100);
+
+    CompletableFuture<Void> durable = topic.holdUp(() -> publish("a"));
+
+    assertThatThrownBy(durable::get).hasCauseInstanceOf(TimeoutException.class);
+  }
+
+  @Test
+  void publish_failureIsReportedUntilTheNextSuccess() throws Exception {
+    start(Duration.ofMinutes(1), 100);
+    String commit = "t/_delta_log/00000000000000000003.json";
+    topic.setBroken(true);
+
+    assertThatThrownBy(publish(commit)::get).hasMessageContaining("the broker is gone");
+    assertThat(publisher.problem()).isPresent();
+    assertThat(registry.counter("freshet.kafka.errors").count()).isEqualTo(1);
+    assertThat(commits).isEmpty();
+
+    topic.setBroken(false);
+    publish(commit).get();
+    assertThat(publisher.problem()).isEmpty();
+    assertThat(commits).extracting(Message.DeltaCommit::version).containsExactly(3L);
+  }
+
+  private void start(Duration timeout, int maxPendingPaths) {
+    publisher = new Publisher(topic, timeout, maxPendingPaths, commits::add, registry);
+    publisher.start();
+  }
+
+  private CompletableFuture<Void> publish(String... paths) {
+    Changes changes = new Changes();
+    Stream.of(paths).forEach(path -> changes.written(lake(path), Instant.now()));
+    return publisher.publish("lake", changes);
+  }
+}
