@@ -17,6 +17,8 @@
     <module>watcher-service</module>
     <module>cli</module>
     <module>local-stack/demo</module>
+    <module>image</module>
+    <module>helm</module>
   </modules>
 
   <properties>

@@ -1,0 +1,102 @@
+package dev.freshet.helm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.stack.Checkout;
+import dev.freshet.watcher.config.SourceConfig;
+import dev.freshet.watcher.config.WatcherConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Keeps the chart's {@code config} in step with the watcher. */
+class WatcherSettingsTest {
+  private static final Map<String, Map<String, String>> SECRETS =
+      Map.of(
+          "freshet",
+          Map.of(
+              "api-tokens", "a-token-for-pipelines",
+              "status-tokens", "a-token-for-the-status-page",
+              "webhook-secrets", "the-new-webhook-secret,the-old-webhook-secret",
+              "sas-token", "sv=2024-11-04&sp=rl&sig=c2ln",
+              "event-hubs-connection-string",
+                  "Endpoint=sb://acme.servicebus.windows.net/;SharedAccessKeyName=a;SharedAccessKey=b"),
+          "freshet-kafka-user",
+          Map.of(
+              "sasl.jaas.config",
+              "org.apache.kafka.common.security.scram.ScramLoginModule required"
+                  + " username=\"a\" password=\"b\";"),
+          "kafka-ca",
+          Map.of("ca.crt", ""));
+
+  /** What Azure's admission webhook adds to a pod that asks for workload identity. */
+  private static final Map<String, String> WORKLOAD_IDENTITY =
+      Map.of(
+          "AZURE_CLIENT_ID", "00000000-0000-0000-0000-000000000001",
+          "AZURE_TENANT_ID", "00000000-0000-0000-0000-000000000002",
+          "AZURE_FEDERATED_TOKEN_FILE", "/var/run/secrets/azure/tokens/azure-identity-token");
+
+  @ParameterizedTest
+  @MethodSource("dev.freshet.helm.Chart#examples")
+  void watcherAcceptsWhatTheExampleRenders(String example, @TempDir Path dir) throws IOException {
+    Release release = Chart.example(example);
+    List<SourceConfig> sources = new ArrayList<>();
+
+    for (JsonNode deployment : release.all("Deployment")) {
+      String name = deployment.at("/metadata/name").asText();
+      Map<String, String> environment = new HashMap<>(WORKLOAD_IDENTITY);
+      environment.putAll(Pod.materialize(release, name, SECRETS, dir.resolve(name)));
+      sources.addAll(WatcherConfig.load(environment, Map.of()).sources());
+    }
+
+    JsonNode values = Release.YAML.readTree(Chart.exampleFile(example).toFile());
+    assertThat(sources)
+        .extracting(SourceConfig::name)
+        .containsExactlyInAnyOrderElementsOf(values.at("/config/sources")::fieldNames);
+  }
+
+  /** The watcher's own tests keep that reference in step with its code. */
+  @Test
+  void schemaHasTheKeysOfTheConfigurationReference() throws IOException {
+    Set<String> documented = new TreeSet<>();
+    Pattern.compile("(?m)^\\| `freshet\\.([^`]+?)(\\.<property>)?`")
+        .matcher(Files.readString(Checkout.resolve("docs/configuration.md")))
+        .results()
+        .forEach(key -> documented.add(key.group(1).replaceAll("<\\w+>", "<name>")));
+    // A pod's name serves as the instance.
+    documented.remove("instance");
+    JsonNode schema = Release.YAML.readTree(Chart.DIRECTORY.resolve("values.schema.json").toFile());
+
+    assertThat(keys(schema, schema.at("/properties/config"), "")).isEqualTo(documented);
+  }
+
+  private static Set<String> keys(JsonNode schema, JsonNode node, String key) {
+    if (key.endsWith(".kafka") || node.path("$ref").asText().endsWith("/secret")) {
+      return Set.of(key.substring(1));
+    }
+    if (node.has("$ref")) {
+      return keys(schema, schema.at(node.path("$ref").asText().substring(1)), key);
+    }
+    Set<String> keys = new TreeSet<>();
+    node.path("properties")
+        .properties()
+        .forEach(field -> keys.addAll(keys(schema, field.getValue(), key + "." + field.getKey())));
+    node.path("allOf").forEach(type -> keys.addAll(keys(schema, type.path("then"), key)));
+    if (node.path("additionalProperties").isObject()) {
+      keys.addAll(keys(schema, node.path("additionalProperties"), key + ".<name>"));
+    }
+    return keys.isEmpty() ? Set.of(key.substring(1)) : keys;
+  }
+}

@@ -1,0 +1,79 @@
+{{- /* Rules that span several values, which the schema cannot explain well. All are reported at once. */}}
+{{- $problems := list }}
+{{- $config := .Values.config }}
+{{- $settings := include "freshet.settings" $config | fromJson }}
+{{- $given := merge dict $settings.plain $settings.secrets }}
+
+{{- if not .Values.image.registry }}
+  {{- $problems = append $problems "image.registry is required: name the registry that you pushed the image to (docs/operations.md)" }}
+{{- end }}
+{{- if not (get $given "kafka.bootstrap.servers") }}
+  {{- $problems = append $problems "config.kafka.bootstrap.servers is required, such as kafka.example.com:9093" }}
+{{- end }}
+{{- if not $config.sources }}
+  {{- $problems = append $problems "config.sources needs at least one source; ci/ has an example of each kind" }}
+{{- end }}
+{{- range $key, $_ := $settings.plain }}
+  {{- if regexMatch `\.(secrets?|tokens|sas-token|connection-string|password|jaas\.config|keystore\.key)$` $key }}
+    {{- $problems = append $problems (printf "config.%s must not be written in values: put it in a Secret and give secretKeyRef: {name, key}" $key) }}
+  {{- end }}
+{{- end }}
+
+{{- range $name, $account := $config.accounts }}
+  {{- if ne 1 (len (pick $account "connection-string" "sas-token" "identity")) }}
+    {{- $problems = append $problems (printf "config.accounts.%s needs exactly one of connection-string, sas-token and identity" $name) }}
+  {{- end }}
+  {{- if and (eq (get $account "identity") "workload") $.Values.serviceAccount.create (not (or $.Values.workloadIdentity.clientId (get $account "client-id"))) }}
+    {{- $problems = append $problems (printf "config.accounts.%s uses workload identity: set workloadIdentity.clientId" $name) }}
+  {{- end }}
+{{- end }}
+
+{{- range $name, $source := $config.sources }}
+  {{- if has $name (list "api" "unknown") }}
+    {{- $problems = append $problems (printf "config.sources.%s needs another name: metrics use that one" $name) }}
+  {{- end }}
+  {{- if and (eq $source.type "webhook") (not (or $source.secrets $source.entra (get $source "allow-anonymous"))) }}
+    {{- $problems = append $problems (printf "config.sources.%s would take events from anyone: set secrets or entra" $name) }}
+  {{- end }}
+  {{- if and (eq $source.type "event-hubs") (not (or (get $source "connection-string") (get $given (printf "sources.%s.kafka.bootstrap.servers" $name)))) }}
+    {{- $problems = append $problems (printf "config.sources.%s needs connection-string or kafka.bootstrap.servers" $name) }}
+  {{- end }}
+  {{- $needed := list $source.account }}
+  {{- $read := concat (eq $source.type "poller" | ternary $source.prefixes list) (list (dig "canary" "location" "" $source)) }}
+  {{- range compact $read }}
+    {{- /* The account opens the host name. Emulator URLs are left to the watcher's own check. */}}
+    {{- if not (hasPrefix "http://" .) }}
+      {{- $needed = append $needed (regexReplaceAll `^\w+://([^@/]*@)?([^./]+).*$` . "${2}" | lower) }}
+    {{- end }}
+  {{- end }}
+  {{- range compact $needed | uniq }}
+    {{- if not (hasKey $config.accounts .) }}
+      {{- $problems = append $problems (printf "config.sources.%s calls the storage account %s: add config.accounts.%s" $name . .) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- if and .Values.ingress.enabled (not .Values.ingress.host) }}
+  {{- $problems = append $problems "ingress.host is required: it is the name that Event Grid will call" }}
+{{- end }}
+{{- if and .Values.ingress.enabled (not (include "freshet.webhooks" . | fromJsonArray)) }}
+  {{- $problems = append $problems "ingress.enabled exposes the webhook, but config.sources has no source of type webhook" }}
+{{- end }}
+{{- with .Values.autoscaling }}
+  {{- if and .enabled (gt (int .minReplicas) (int .maxReplicas)) }}
+    {{- $problems = append $problems "autoscaling.minReplicas is above autoscaling.maxReplicas" }}
+  {{- end }}
+  {{- if and .enabled (not (dig "requests" "cpu" "" $.Values.resources)) }}
+    {{- $problems = append $problems "autoscaling.enabled needs resources.requests.cpu, which its target is a share of" }}
+  {{- end }}
+{{- end }}
+{{- if and .Values.alerts.enabled (not .Values.serviceMonitor.enabled) }}
+  {{- $problems = append $problems "alerts.enabled needs serviceMonitor.enabled: the rules read the series that it scrapes" }}
+{{- end }}
+{{- if not (or .Values.serviceAccount.create .Values.serviceAccount.name) }}
+  {{- $problems = append $problems "serviceAccount.name is required when serviceAccount.create is false" }}
+{{- end }}
+
+{{- if $problems }}
+  {{- fail (printf "wrong values:\n- %s" (join "\n- " $problems)) }}
+{{- end }}
