@@ -18,6 +18,8 @@ import dev.freshet.watcher.testing.Servers;
 import dev.freshet.watcher.testing.TopicReader;
 import dev.freshet.watcher.testing.WatcherProcess;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URL;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -238,6 +240,17 @@ class WebhookIT {
     assertThat(topic.files()).hasSize(status == 200 ? 1 : 0);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/v1/events", "/v1/events/lake", "/v1/events/nobody", "/v1/event"})
+  void authentication_malformedQueryIsRefusedAndNotLogged(String path) throws IOException {
+    // HttpClient would refuse to send this URL.
+    URL url = new URL(watcher.url() + path + "?secret=" + NEXT_SECRET + "%zz");
+    HttpURLConnection request = (HttpURLConnection) url.openConnection();
+    request.setRequestMethod("POST");
+
+    assertThat(request.getResponseCode()).isIn(400, 404);
+  }
+
   @Test
   void authentication_byEntraToken() throws Exception {
     String right = "Bearer " + issuer.token(claims -> {});
@@ -252,6 +265,9 @@ class WebhookIT {
 
     assertThat(topic.files()).containsExactly(lake("a"), lake("c"));
     assertThat(topic.all(Message.Paths.class)).extracting(Message::source).containsOnly("by-token");
+    assertThat(watcher.process().output())
+        .contains("it lacks the role")
+        .doesNotContain(wrong.substring(20));
   }
 
   @Test

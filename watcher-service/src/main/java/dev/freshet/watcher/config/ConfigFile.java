@@ -59,7 +59,7 @@ final class ConfigFile {
 
   private void readSection(YAMLParser yaml, String prefix) throws IOException {
     while (yaml.nextToken() == JsonToken.FIELD_NAME) {
-      String key = prefix + yaml.currentName();
+      String key = prefix + visible(yaml, yaml.currentName());
       JsonToken token = yaml.nextToken();
       if (token == JsonToken.START_OBJECT) {
         readSection(yaml, key + ".");
@@ -95,7 +95,7 @@ final class ConfigFile {
       return "";
     }
     return VARIABLE
-        .matcher(yaml.getText())
+        .matcher(visible(yaml, yaml.getText()))
         .replaceAll(
             reference -> {
               String value = environment.get(reference.group(1));
@@ -104,6 +104,14 @@ final class ConfigFile {
               }
               return Matcher.quoteReplacement(value);
             });
+  }
+
+  /** Text copied from a web page can hold a space that YAML takes for a letter. */
+  private String visible(YAMLParser yaml, String text) {
+    if (text.contains("\u00A0")) {
+      throw mistake(yaml, "replace the non-breaking space (U+00A0) by a plain one");
+    }
+    return text;
   }
 
   private ConfigException mistake(YAMLParser yaml, String fix) {

@@ -8,10 +8,7 @@ import dev.freshet.client.protocol.Location;
 import dev.freshet.watcher.change.Changes;
 import dev.freshet.watcher.decode.Delivery.Outcome;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +28,6 @@ public final class EventDecoder {
       JsonFactory.builder()
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
-  // Some events carry a time with no zone.
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC);
   private static final Set<String> OPENING_CALLS = Set.of("CreateFile", "SftpCreate");
 
   private final List<Location> prefixes;
@@ -172,11 +166,8 @@ public final class EventDecoder {
   }
 
   private Instant timeOf(StorageEvent event) {
-    try {
-      Instant time = TIME.parse(event.time, Instant::from);
-      return time.isAfter(now) || time.isBefore(Instant.EPOCH) ? now : time;
-    } catch (DateTimeException unreadable) {
-      return now;
-    }
+    return EventTime.parse(event.time)
+        .filter(time -> time.isAfter(Instant.EPOCH) && time.isBefore(now))
+        .orElse(now);
   }
 }

@@ -217,6 +217,7 @@ class WatcherConfigTest {
       value = {
         "'      holdoff: 1m'|Did you mean freshet.sources.my-lake.hold-off?",
         "'      type: queue'|line 11: freshet.sources.my-lake.type is set twice",
+        "'  topic.name:\u00A0t: x'|line 11: replace the non-breaking space",
         "'topic.name: t'|Did you mean freshet.topic.name?",
         "'quarkus.http.port: 1'|Use the variable QUARKUS_HTTP_PORT",
         "'  api.tokens: ${UNSET}'|set the environment variable UNSET",

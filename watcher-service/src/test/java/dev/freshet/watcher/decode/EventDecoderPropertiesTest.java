@@ -87,6 +87,14 @@ class EventDecoderPropertiesTest {
     assertThat(decoder.delivery().changes().files()).contains(LAKE.resolve("kept"));
   }
 
+  @Property(tries = 300, seed = "20250104")
+  void time_readsAsTheJdkReadsIt(
+      @ForAll @IntRange(min = 0) int seconds, @ForAll @IntRange(max = 9_999_999) int ticks) {
+    String text = Instant.ofEpochSecond(seconds).toString().replace("Z", ".%07dZ".formatted(ticks));
+
+    assertThat(EventTime.parse(text)).contains(Instant.parse(text));
+  }
+
   private static String encode(String path, boolean encoded) {
     return encoded ? URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/") : path;
   }

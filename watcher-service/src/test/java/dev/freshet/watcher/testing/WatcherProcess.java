@@ -57,6 +57,10 @@ public final class WatcherProcess implements AutoCloseable {
     return this;
   }
 
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
   public ChildProcess process() {
     return process;
   }
@@ -73,7 +77,7 @@ public final class WatcherProcess implements AutoCloseable {
   public CompletableFuture<HttpResponse<String>> send(
       String method, String path, Object body, String... headers) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+        HttpRequest.newBuilder(URI.create(url() + path))
             .timeout(Duration.ofMinutes(1))
             .method(method, HttpRequest.BodyPublishers.ofString(body.toString()));
     if (headers.length > 0) {

@@ -6,21 +6,27 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jose4j.http.Get;
 import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
 import org.jose4j.jwk.HttpsJwks;
 import org.jose4j.jws.AlgorithmIdentifiers;
 import org.jose4j.jwt.JwtClaims;
 import org.jose4j.jwt.MalformedClaimException;
+import org.jose4j.jwt.consumer.ErrorCodes;
 import org.jose4j.jwt.consumer.InvalidJwtException;
 import org.jose4j.jwt.consumer.JwtConsumer;
 import org.jose4j.jwt.consumer.JwtConsumerBuilder;
 import org.jose4j.keys.resolvers.HttpsJwksVerificationKeyResolver;
 import org.jose4j.lang.UnresolvableKeyException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks the Microsoft Entra ID tokens that Event Grid presents. Thread-safe. */
 final class EntraTokens {
+  private static final Logger LOG = LoggerFactory.getLogger(EntraTokens.class);
   private static final int FETCH_TIMEOUT_MILLIS = 5000;
   private static final Duration KEY_LIFETIME = Duration.ofHours(1);
   private static final Duration MIN_TIME_BETWEEN_FETCHES = Duration.ofSeconds(30);
@@ -30,6 +36,7 @@ final class EntraTokens {
 
   private final SourceConfig.Entra config;
   private final JwtConsumer verifier;
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
   private volatile Accepted last = new Accepted(new Secrets(List.of()), Instant.MIN);
 
   EntraTokens(SourceConfig.Entra config) {
@@ -74,19 +81,34 @@ final class EntraTokens {
     try {
       JwtClaims claims = verifier.processToClaims(token);
       String caller = claims.getStringClaimValue(claims.hasClaim("azp") ? "azp" : "appid");
-      if (!config.applicationId().equalsIgnoreCase(caller)
-          || !claims.getStringListClaimValue("roles").contains(config.role())) {
-        return false;
+      if (!config.applicationId().equalsIgnoreCase(caller)) {
+        return refuse("its caller is not entra.application-id");
+      }
+      if (!claims.getStringListClaimValue("roles").contains(config.role())) {
+        return refuse("it lacks the role " + config.role());
       }
       Instant expiry = Instant.ofEpochSecond(claims.getExpirationTime().getValue());
       last = new Accepted(new Secrets(List.of(token)), expiry);
       return true;
-    } catch (InvalidJwtException | MalformedClaimException e) {
+    } catch (MalformedClaimException e) {
+      return refuse("a claim is malformed");
+    } catch (InvalidJwtException e) {
       // A key that is merely not among the tenant's has no cause of its own.
       if (e.getCause() instanceof UnresolvableKeyException key && key.getCause() != null) {
         throw new IOException(key.getCause());
       }
-      return false;
+      if (e.hasErrorCode(ErrorCodes.AUDIENCE_INVALID)) {
+        return refuse("its audience is not " + config.audience());
+      }
+      return refuse("it has expired, or the tenant " + config.tenantId() + " did not issue it");
     }
+  }
+
+  /** Logs each reason once, since anyone can send tokens. No reason quotes the token. */
+  private boolean refuse(String reason) {
+    if (logged.add(reason)) {
+      LOG.warn("Refused a bearer token: {}", reason);
+    }
+    return false;
   }
 }

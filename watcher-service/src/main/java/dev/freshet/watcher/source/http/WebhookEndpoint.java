@@ -4,6 +4,7 @@ import dev.freshet.watcher.config.SourceConfig;
 import dev.freshet.watcher.config.WatcherConfig;
 import dev.freshet.watcher.source.DeliveryOutcome;
 import dev.freshet.watcher.source.Intake;
+import dev.freshet.watcher.support.Failures;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.http.HttpMethod;
@@ -15,9 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** {@code /v1/events}: finds the source that a caller may deliver to, before reading any body. */
 public final class WebhookEndpoint {
+  private static final Logger LOG = LoggerFactory.getLogger(WebhookEndpoint.class);
+
   private final List<Webhook> webhooks = new ArrayList<>();
   private final Counter strangers;
 
@@ -43,12 +48,27 @@ public final class WebhookEndpoint {
         .route(path)
         .method(HttpMethod.POST)
         .method(HttpMethod.OPTIONS)
-        .handler(call -> authenticate(call, candidates));
+        .handler(call -> authenticate(call, candidates))
+        .failureHandler(WebhookEndpoint::fail);
+  }
+
+  /** Quarkus's own handler would log the URL, and with it the secret. */
+  private static void fail(RoutingContext call) {
+    LOG.error(
+        "A webhook request failed: {}",
+        call.failure() == null ? call.statusCode() : Failures.describe(call.failure()));
+    Http.error(call, 500, "The request failed; the watcher's log says why");
   }
 
   private void authenticate(RoutingContext call, List<Webhook> candidates) {
     String token = Http.bearerToken(call.request());
-    List<String> credentials = credentials(call.request(), token);
+    List<String> credentials;
+    try {
+      credentials = credentials(call.request(), token);
+    } catch (IllegalArgumentException e) {
+      Http.error(call, 400, "The query is not percent-encoded properly; write % as %25");
+      return;
+    }
     Optional<Webhook> known =
         candidates.stream().filter(w -> w.recognises(credentials)).findFirst();
     if (known.isPresent() || token == null || candidates.stream().noneMatch(Webhook::takesTokens)) {

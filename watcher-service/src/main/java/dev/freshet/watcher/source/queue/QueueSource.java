@@ -20,7 +20,6 @@ import dev.freshet.watcher.storage.StorageAccounts;
 import dev.freshet.watcher.support.Failures;
 import dev.freshet.watcher.support.Loop;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -101,7 +100,7 @@ public final class QueueSource implements Source {
             1)
         .blockLast();
 
-    if (batch.size() == BATCH_SIZE && isBacklog(batch)) {
+    if (!batch.isEmpty() && batch.stream().allMatch(this::waitedTooLong)) {
       intake.health().failed("working off a backlog");
     } else {
       intake.health().caughtUp(config.interval().plus(TIME_FOR_A_BATCH));
@@ -129,10 +128,12 @@ public final class QueueSource implements Source {
     }
   }
 
-  private boolean isBacklog(List<QueueMessageItem> batch) {
-    Instant limit = Instant.now().minus(MAX_WAIT_IN_QUEUE).minus(config.interval());
-    return batch.stream()
-        .allMatch(message -> message.getInsertionTime().toInstant().isBefore(limit));
+  /** Both times are the service's, so this machine's clock does not matter. */
+  private boolean waitedTooLong(QueueMessageItem message) {
+    Duration waited =
+        Duration.between(
+            message.getInsertionTime(), message.getTimeNextVisible().minus(VISIBILITY));
+    return waited.compareTo(MAX_WAIT_IN_QUEUE.plus(config.interval())) > 0;
   }
 
   private Mono<Void> setAside(QueueMessageItem message) {
