@@ -67,8 +67,10 @@ final class Barrier {
     calls++;
     long round = started + 1;
     long deadline = ticker.nanos() + timeout.toNanos();
-    wanted = round;
-    notifyAll();
+    if (wanted < round) {
+      wanted = round;
+      notifyAll();
+    }
     boolean interrupted = false;
     while (failure == null && (completed < round || startingUp)) {
       long remaining = deadline - ticker.nanos();

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -26,6 +27,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 /** One attempt to follow the topics: a reader and a probe, which fail and are replaced together. */
 final class Connection {
   private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration TOPIC_RETRY = Duration.ofMillis(500);
   private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(4);
 
   private final ClientConfig config;
@@ -105,7 +107,7 @@ final class Connection {
   }
 
   private Set<TopicPartition> assign(int history) {
-    Set<TopicPartition> partitions = partitions();
+    Set<TopicPartition> partitions = awaitTopics();
     if (!partitions.containsAll(cursors.keySet())) {
       throw RecordsLostException.from(config.topics);
     }
@@ -162,6 +164,18 @@ final class Connection {
     Map<TopicPartition, Long> positions = new HashMap<>();
     cursors.forEach((partition, cursor) -> positions.put(partition, cursor.next()));
     tracker.barrier.applied(positions);
+  }
+
+  /** A missing topic needs no new consumers, each of which would log all its settings again. */
+  private Set<TopicPartition> awaitTopics() {
+    while (true) {
+      try {
+        return partitions();
+      } catch (UnknownTopicOrPartitionException e) {
+        tracker.connectionFailed(Failures.describe(config, e));
+        LockSupport.parkNanos(TOPIC_RETRY.toNanos());
+      }
+    }
   }
 
   /** Answered from the reader's cached metadata once it has an assignment. */

@@ -1,7 +1,6 @@
 package dev.freshet.client;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,8 +8,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one {@link Connection} going, whatever happens to it, until closed. */
@@ -68,7 +65,7 @@ final class Subscription {
         }
         boolean hadWorked = tracker.barrier.isCaughtUp();
         pause = hadWorked ? FIRST_PAUSE_MILLIS : Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
-        tracker.connectionFailed(describe(failure));
+        tracker.connectionFailed(Failures.describe(config, failure));
         if (failure instanceof RecordsLostException lost) {
           history = lost.skipHistory ? 0 : config.replayRecords;
           cursors.clear();
@@ -98,23 +95,5 @@ final class Subscription {
     if (current != null && closed.getCount() == 0) {
       current.abort(new CancellationException());
     }
-  }
-
-  private String describe(Throwable failure) {
-    return "cannot read Kafka at " + config.bootstrapServers + ": " + cause(failure);
-  }
-
-  private static String cause(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    // The JAAS parser quotes the token that it trips over, which may be the password.
-    String jaas = JaasContext.class.getPackageName() + ".Jaas";
-    if (Arrays.stream(root.getStackTrace()).anyMatch(at -> at.getClassName().startsWith(jaas))) {
-      return "sasl.jaas.config is missing or malformed";
-    }
-    String message = root.getMessage() == null ? root.toString() : root.getMessage();
-    return root instanceof TimeoutException ? "no answer (" + message + ")" : message;
   }
 }

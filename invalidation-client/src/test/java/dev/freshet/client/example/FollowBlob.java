@@ -7,6 +7,8 @@ import dev.freshet.client.ClientConfig;
 import dev.freshet.client.InvalidationClient;
 import dev.freshet.client.protocol.Location;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Reads one blob five times a second through a {@link FreshCache}, and shows each download. */
 public final class FollowBlob {
@@ -14,6 +16,7 @@ public final class FollowBlob {
 
   /** Takes the blob's URL, and the variables of {@code .stack/env}. Runs until stopped. */
   public static void main(String[] args) throws InterruptedException {
+    Logger.getLogger("").setLevel(Level.WARNING);
     Location blob = Location.parse(args[0]);
     BlobServiceClient storage =
         new BlobServiceClientBuilder()

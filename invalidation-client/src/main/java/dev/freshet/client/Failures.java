@@ -1,0 +1,28 @@
+package dev.freshet.client;
+
+import java.util.Arrays;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
+
+/** Words a failure of Kafka for logs and status pages, which must never hold a password. */
+final class Failures {
+  private Failures() {}
+
+  static String describe(ClientConfig config, Throwable failure) {
+    return "cannot read Kafka at " + config.bootstrapServers + ": " + cause(failure);
+  }
+
+  private static String cause(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    // The JAAS parser quotes the token that it trips over, which may be the password.
+    String jaas = JaasContext.class.getPackageName() + ".Jaas";
+    if (Arrays.stream(root.getStackTrace()).anyMatch(at -> at.getClassName().startsWith(jaas))) {
+      return "sasl.jaas.config is missing or malformed";
+    }
+    String message = root.getMessage() == null ? root.toString() : root.getMessage();
+    return root instanceof TimeoutException ? "no answer (" + message + ")" : message;
+  }
+}
