@@ -115,7 +115,7 @@ final class Source {
         current.last.prefixes(),
         coverage(current, now),
         current.replicas.stream()
-            .filter(replica -> now < replica.aliveUntil)
+            .filter(replica -> now < current.aliveUntil)
             .map(replica -> replica.beat.instance())
             .sorted()
             .toList(),

@@ -8,7 +8,7 @@ import java.util.List;
  * One watcher source, over all its replicas.
  *
  * @param coverage live or degraded, as this source alone would make its prefixes
- * @param replicas the instances that have been heard within the silence timeout
+ * @param replicas the instances whose heartbeats keep coming; none while the source is silent
  * @param lastHeartbeat on the watcher's clock
  */
 public record SourceStatus(

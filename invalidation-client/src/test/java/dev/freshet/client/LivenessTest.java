@@ -116,6 +116,16 @@ class LivenessTest {
   }
 
   @Test
+  void newClient_countsReplicasThatItHasNotYetHeardAfresh() {
+    world.start();
+    world.run(5);
+    world.connect();
+    assertThat(world.client.sources().get(0).replicas()).isEmpty();
+    world.start();
+    assertThat(world.client.sources().get(0).replicas()).hasSize(2);
+  }
+
+  @Test
   void backlogOfADeadWatcher_isNoSignOfLife() {
     world.connect();
     Replica replica = world.start();
@@ -186,7 +196,7 @@ class LivenessTest {
       world.start().die();
       world.run(1);
     }
-    assertThat(world.client.sources().get(0).replicas()).hasSizeLessThanOrEqualTo(10);
+    assertThat(world.client.sources().get(0).replicas()).hasSizeLessThanOrEqualTo(11);
   }
 
   @Test
