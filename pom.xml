@@ -16,6 +16,7 @@
     <module>invalidation-client</module>
     <module>watcher-service</module>
     <module>cli</module>
+    <module>engine-adapter</module>
     <module>local-stack/demo</module>
     <module>image</module>
     <module>helm</module>

@@ -1,0 +1,54 @@
+package dev.freshet.spark.index;
+
+import dev.freshet.spark.driver.Activity;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.BucketSpec;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.collection.immutable.Map;
+
+/** A repaired relation. Spark names the scan after it, so plans show what the repair cost. */
+public final class ProfiledRelation extends HadoopFsRelation {
+  private final transient @Nullable Activity activity;
+
+  /** Takes null for a table that is not watched itself, though some partition may be. */
+  public ProfiledRelation(HadoopFsRelation relation, @Nullable Activity activity) {
+    super(
+        relation.location(),
+        relation.partitionSchema(),
+        relation.dataSchema(),
+        relation.bucketSpec(),
+        relation.fileFormat(),
+        relation.options(),
+        relation.sparkSession());
+    this.activity = activity;
+  }
+
+  @Override
+  public HadoopFsRelation copy(
+      FileIndex index,
+      StructType partitionColumns,
+      StructType columns,
+      Option<BucketSpec> buckets,
+      FileFormat format,
+      Map<String, String> options,
+      SparkSession session) {
+    return new ProfiledRelation(
+        super.copy(index, partitionColumns, columns, buckets, format, options, session), activity);
+  }
+
+  /** Differs from the relation that it replaces, or Spark would drop the replacement. */
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof ProfiledRelation;
+  }
+
+  @Override
+  public String toString() {
+    return activity == null ? super.toString() : super.toString() + " (Freshet: " + activity + ")";
+  }
+}

@@ -1,0 +1,37 @@
+package dev.freshet.spark.index;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.driver.Query;
+import java.util.Optional;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+
+/** The files of a relation that Freshet repairs by path. Spark's own index is never changed. */
+public interface TableFiles {
+  /** An index for one query, and what it rests on. */
+  record Current(FileIndex index, Dependency dependency) {}
+
+  static TableFiles of(Query query, Leaf leaf) {
+    return leaf.index() instanceof CatalogFileIndex catalog
+        ? new CatalogPartitions(query.driver(), leaf.relation(), catalog)
+        : new DiscoveredFiles(query.driver(), leaf.relation(), (InMemoryFileIndex) leaf.index());
+  }
+
+  /** The table's root, if that is watched. */
+  Optional<Location> watchedRoot(Query query);
+
+  /** Whether any file may lie in a watched location. */
+  boolean needsRepair(Query query);
+
+  Current current(Query query, PartitionFilter filter);
+
+  /** Whether Spark's own index would give this query other files than storage holds. */
+  boolean stockIsStale(Query query, PartitionFilter filter);
+
+  /** Holds for as long as no file changes. Leaves Spark's caches as they are. */
+  Dependency unchanged(Query query);
+
+  /** The index that a new application would build, for when a repair fails. */
+  FileIndex listAnew();
+}

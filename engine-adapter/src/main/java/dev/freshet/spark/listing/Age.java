@@ -1,0 +1,28 @@
+package dev.freshet.spark.listing;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * When something was read from storage. Reads never renew it.
+ *
+ * @param jitter shortens the maximum age, so that what was listed together expires apart
+ */
+public record Age(long since, double jitter) {
+  public static Age startingAt(long now) {
+    return new Age(now, ThreadLocalRandom.current().nextDouble(0.8, 1));
+  }
+
+  /** For how long a file that was never closed is looked at again by each query. */
+  public static Duration ofOpenFiles(Duration maxAge) {
+    return maxAge.isZero() ? Duration.ofDays(1) : maxAge;
+  }
+
+  public boolean expired(long now, Duration maxAge) {
+    return !maxAge.isZero() && now - since >= maxAge.toNanos() * jitter;
+  }
+
+  boolean halfExpired(long now, Duration maxAge) {
+    return expired(now, maxAge.dividedBy(2));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.freshet.spark.listing;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.hadoop.fs.FileStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every visible file below a root, by directory. Immutable, and the same object for as long as
+ * nothing changes. A root that is one file is the entry "" of the directory "".
+ */
+public final class Contents {
+  static final Contents EMPTY = new Contents(new TreeMap<>());
+
+  private final NavigableMap<String, Directory> directories;
+
+  private Contents(NavigableMap<String, Directory> directories) {
+    this.directories = directories;
+  }
+
+  /** The directories that hold a file, by their path below the root. */
+  public Map<String, Directory> directories() {
+    return Collections.unmodifiableMap(directories);
+  }
+
+  public List<FileStatus> files() {
+    List<FileStatus> files = new ArrayList<>();
+    directories.values().forEach(directory -> files.addAll(directory.files()));
+    return files;
+  }
+
+  /** The root itself, if it is a file. */
+  public @Nullable FileStatus rootFile() {
+    return file("");
+  }
+
+  Directory directory(String path) {
+    return directories.getOrDefault(path, Directory.EMPTY);
+  }
+
+  @Nullable FileStatus file(String path) {
+    return directory(RelativePaths.parent(path)).get(RelativePaths.name(path));
+  }
+
+  /** The directories at or below a path. */
+  Set<String> subtree(String path) {
+    if (path.isEmpty()) {
+      return directories.keySet();
+    }
+    // '0' is the character after '/'.
+    Set<String> found = new TreeSet<>(directories.subMap(path + '/', path + '0').keySet());
+    found.add(path);
+    return found;
+  }
+
+  Contents with(Map<String, Directory> replacements) {
+    if (replacements.entrySet().stream().allMatch(e -> directory(e.getKey()) == e.getValue())) {
+      return this;
+    }
+    NavigableMap<String, Directory> next = new TreeMap<>(directories);
+    replacements.forEach(
+        (path, directory) -> {
+          if (directory.size() == 0) {
+            next.remove(path);
+          } else {
+            next.put(path, directory);
+          }
+        });
+    return new Contents(next);
+  }
+
+  /** The files added, changed or removed since an earlier version. */
+  Set<String> changedSince(Contents earlier) {
+    Set<String> changed = new TreeSet<>();
+    addMissingFrom(earlier, changed);
+    earlier.addMissingFrom(this, changed);
+    return changed;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // FileStatus.equals compares paths alone.
+  private void addMissingFrom(Contents other, Set<String> changed) {
+    directories.forEach(
+        (path, directory) -> {
+          Directory theirs = other.directory(path);
+          if (theirs != directory) {
+            directory.names().stream()
+                .filter(name -> directory.get(name) != theirs.get(name))
+                .forEach(name -> changed.add(RelativePaths.join(path, name)));
+          }
+        });
+  }
+}

@@ -1,0 +1,147 @@
+package dev.freshet.spark.listing;
+
+import dev.freshet.client.Changes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.FileStatus;
+
+/** One attempt to bring {@link Contents} up to date with as few storage calls as are safe. */
+final class Repair {
+  /** A directory up to this size costs one quick call to list. */
+  static final int SMALL_DIRECTORY = 500;
+
+  /** Past this many lookups in one directory, listing it is cheaper. */
+  static final int MANY_LOOKUPS = 32;
+
+  private final Storage storage;
+  private final Contents before;
+  private final Changes announced;
+  private final Meter meter;
+  private final Map<String, Directory> replaced = new HashMap<>();
+
+  Repair(Storage storage, Contents before, Changes announced, Meter meter) {
+    this.storage = storage;
+    this.before = before;
+    this.announced = announced;
+    this.meter = meter;
+  }
+
+  /** Lists the whole root, but takes the directories in {@code unread} as they were. */
+  Contents everything(Set<String> unread) throws IOException {
+    walk(Set.of(""), unread);
+    return before.with(replaced);
+  }
+
+  /** Checks what was announced and nothing else. */
+  Contents announced() throws IOException {
+    Set<String> trees = new HashSet<>();
+    for (String tree : announced.trees()) {
+      if (storage.selection().admitsDirectory(tree)
+          && !RelativePaths.within(RelativePaths.parent(tree), announced.trees())) {
+        trees.add(tree);
+      }
+    }
+    Map<String, List<String>> byDirectory = new HashMap<>();
+    Set<String> toList = new HashSet<>();
+    for (String file : announced.files()) {
+      String directory = RelativePaths.parent(file);
+      if (RelativePaths.within(file, trees)) {
+        continue;
+      }
+      if (storage.selection().admitsFile(file)) {
+        byDirectory.computeIfAbsent(directory, key -> new ArrayList<>()).add(file);
+      } else if (RelativePaths.name(file).equals("_SUCCESS")
+          && storage.selection().admitsDirectory(directory)) {
+        // A job has finished: show all of its output, not just the files heard of so far.
+        toList.add(directory);
+      }
+    }
+    byDirectory.forEach(
+        (directory, files) -> {
+          if (before.directory(directory).size() <= SMALL_DIRECTORY
+              || files.size() > MANY_LOOKUPS) {
+            toList.add(directory);
+          }
+        });
+    byDirectory.keySet().removeAll(toList);
+
+    walk(trees, Set.of());
+    toList.addAll(lookUp(byDirectory.values().stream().flatMap(List::stream).toList()));
+    list(toList).forEach(this::takeFiles);
+    return before.with(replaced);
+  }
+
+  /** Returns the directories that lost a file, since a delete may be half of an overwrite. */
+  private Set<String> lookUp(List<String> files) throws IOException {
+    meter.storageCalls(files.size());
+    List<Optional<FileStatus>> found = Parallel.STORAGE_CALLS.map(files, storage::lookUp);
+    Set<String> shrunk = new HashSet<>();
+    for (int i = 0; i < files.size(); i++) {
+      String file = files.get(i);
+      if (found.get(i).isPresent()) {
+        takeFile(file, found.get(i));
+      } else if (before.file(file) != null) {
+        shrunk.add(RelativePaths.parent(file));
+      }
+    }
+    return shrunk;
+  }
+
+  private void walk(Set<String> trees, Set<String> unread) throws IOException {
+    trees.forEach(tree -> before.subtree(tree).forEach(d -> replaced.put(d, Directory.EMPTY)));
+    Collection<String> level = trees;
+    while (!level.isEmpty()) {
+      List<String> next = new ArrayList<>();
+      for (Storage.Page page : list(level)) {
+        takeFiles(page);
+        if (trees.contains(page.path()) && !page.path().isEmpty()) {
+          takeFile(page.path(), Optional.ofNullable(page.self()));
+        }
+        for (String subdirectory : page.subdirectories()) {
+          if (unread.contains(subdirectory)) {
+            before.subtree(subdirectory).forEach(replaced::remove);
+          } else {
+            next.add(subdirectory);
+          }
+        }
+      }
+      level = next;
+    }
+  }
+
+  private List<Storage.Page> list(Collection<String> directories) throws IOException {
+    meter.storageCalls(directories.size());
+    return Parallel.STORAGE_CALLS.map(directories, storage::list);
+  }
+
+  private void takeFiles(Storage.Page page) {
+    String path = page.path();
+    FileStatus self = page.self();
+    boolean wholeTree = RelativePaths.within(path, announced.trees());
+    replaced.put(
+        path,
+        before
+            .directory(path)
+            .relisted(
+                self != null && path.isEmpty() ? new TreeMap<>(Map.of("", self)) : page.files(),
+                name -> wholeTree || isAnnounced(RelativePaths.join(path, name))));
+  }
+
+  private boolean isAnnounced(String file) {
+    return announced.files().contains(file) || announced.trees().contains(file);
+  }
+
+  private void takeFile(String file, Optional<FileStatus> found) {
+    String parent = RelativePaths.parent(file);
+    Directory directory = replaced.getOrDefault(parent, before.directory(parent));
+    replaced.put(parent, directory.with(RelativePaths.name(file), found.orElse(null)));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.freshet.spark.listing;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One root as one {@link FileSystem} instance shows it. Readers share a listing only when their
+ * storage is equal, so one session's credentials reveal nothing to another.
+ *
+ * @param root a qualified path
+ */
+public record Storage(FileSystem fileSystem, Path root, Selection selection) {
+
+  /**
+   * What one list call showed.
+   *
+   * @param self the path's own status if it is a file, not a directory
+   */
+  record Page(
+      String path,
+      SortedMap<String, FileStatus> files,
+      List<String> subdirectories,
+      @Nullable FileStatus self) {}
+
+  /** Lists one level. Only "not found" means empty; any other failure is thrown. */
+  Page list(String path) throws IOException {
+    Path directory = resolve(path);
+    SortedMap<String, FileStatus> files = new TreeMap<>();
+    List<String> subdirectories = new ArrayList<>();
+    FileStatus[] entries;
+    try {
+      entries = fileSystem.listStatus(directory);
+    } catch (FileNotFoundException gone) {
+      entries = new FileStatus[0];
+    }
+    if (entries.length == 1
+        && entries[0].isFile()
+        && entries[0].getPath().depth() == directory.depth()) {
+      boolean visible = selection.admitsFile(path) && !selection.isHidden(directory.getName());
+      return new Page(path, files, subdirectories, visible ? entries[0] : null);
+    }
+    int level = RelativePaths.depth(path);
+    for (FileStatus entry : entries) {
+      String name = entry.getPath().getName();
+      if (!entry.isDirectory()) {
+        if (selection.admitsFileName(level, name)) {
+          files.put(name, entry);
+        }
+      } else if (selection.admitsDirectory(RelativePaths.join(path, name))) {
+        subdirectories.add(RelativePaths.join(path, name));
+      }
+    }
+    return new Page(path, files, subdirectories, null);
+  }
+
+  Optional<FileStatus> lookUp(String path) throws IOException {
+    try {
+      return Optional.of(fileSystem.getFileStatus(resolve(path))).filter(FileStatus::isFile);
+    } catch (FileNotFoundException gone) {
+      return Optional.empty();
+    }
+  }
+
+  /** The path of something below the root. Built from parts, as a name may hold a colon. */
+  public Path resolve(String path) {
+    URI uri = root.toUri();
+    return path.isEmpty() ? root : new Path(uri.getScheme(), uri.getAuthority(), prefix() + path);
+  }
+
+  /** The inverse of {@link #resolve}; empty for a path that lies elsewhere. */
+  public Optional<String> relativize(Path path) {
+    if (path.equals(root)) {
+      return Optional.of("");
+    }
+    URI uri = path.toUri();
+    boolean below =
+        uri.getPath().startsWith(prefix())
+            && Objects.equals(uri.getAuthority(), root.toUri().getAuthority());
+    return below ? Optional.of(uri.getPath().substring(prefix().length())) : Optional.empty();
+  }
+
+  /** The match of the glob that a directory lies in, or the directory itself if files match. */
+  public String baseOf(String directory) {
+    String base = directory;
+    while (RelativePaths.depth(base) > selection.globDepth()) {
+      base = RelativePaths.parent(base);
+    }
+    return base;
+  }
+
+  private String prefix() {
+    String path = root.toUri().getPath();
+    return path.endsWith("/") ? path : path + '/';
+  }
+}

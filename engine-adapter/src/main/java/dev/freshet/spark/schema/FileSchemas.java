@@ -1,0 +1,133 @@
+package dev.freshet.spark.schema;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.spark.driver.Warnings;
+import dev.freshet.spark.scala.Scala;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Remembers what each file of a table holds, so that only new and changed files are read. A file is
+ * known by its status object, which a listing keeps for as long as the file stays the same.
+ */
+final class FileSchemas {
+  private static final Cache<List<Object>, FileSchemas> TABLES =
+      Caffeine.newBuilder().maximumSize(10_000).build();
+
+  /** Other formats than CSV take a job for each inference, so many new files go in groups. */
+  private static final int GROUPS = 16;
+
+  /** What some files hold between them. Void once one of them is gone. */
+  private record Finding(List<StructType> schemas, int files) {}
+
+  private final Cache<FileStatus, Finding> findings = Caffeine.newBuilder().weakKeys().build();
+
+  private FileSchemas() {}
+
+  static FileSchemas of(SparkSession session, HadoopFsRelation relation) {
+    List<Object> key =
+        List.of(
+            relation.fileFormat().toString(),
+            Scala.javaMap(relation.options()),
+            session.sessionState().conf().caseSensitiveAnalysis());
+    return Objects.requireNonNull(TABLES.get(key, unused -> new FileSchemas()));
+  }
+
+  /** The distinct schemas of the files, in the order of the first path that has each. */
+  List<StructType> distinct(
+      SparkSession session, HadoopFsRelation relation, List<FileStatus> files) {
+    if (!knowsAll(files)) {
+      synchronized (this) {
+        infer(session, relation, unknown(files));
+      }
+    }
+    IdentityHashMap<StructType, Path> first = new IdentityHashMap<>();
+    for (FileStatus file : files) {
+      Finding finding = findings.getIfPresent(file);
+      for (StructType schema : finding == null ? List.<StructType>of() : finding.schemas()) {
+        first.merge(schema, file.getPath(), (a, b) -> a.compareTo(b) <= 0 ? a : b);
+      }
+    }
+    return first.entrySet().stream()
+        .sorted(Comparator.comparing(Map.Entry::getValue))
+        .map(Map.Entry::getKey)
+        .distinct()
+        .toList();
+  }
+
+  boolean knowsAll(List<FileStatus> files) {
+    return unknown(files).isEmpty();
+  }
+
+  private List<FileStatus> unknown(List<FileStatus> files) {
+    IdentityHashMap<Finding, Integer> members = new IdentityHashMap<>();
+    for (FileStatus file : files) {
+      Finding finding = findings.getIfPresent(file);
+      if (finding != null && finding.files() > 1) {
+        members.merge(finding, 1, Integer::sum);
+      }
+    }
+    List<FileStatus> unknown = new ArrayList<>();
+    for (FileStatus file : files) {
+      Finding finding = findings.getIfPresent(file);
+      if (finding == null || members.getOrDefault(finding, 1) < finding.files()) {
+        unknown.add(file);
+      }
+    }
+    return unknown;
+  }
+
+  private void infer(SparkSession session, HadoopFsRelation relation, List<FileStatus> files) {
+    if (files.isEmpty()) {
+      return;
+    }
+    if (Evolution.hasHeaders(relation)) {
+      CsvInference.infer(session, relation, files)
+          .forEach((file, schemas) -> findings.put(file, new Finding(schemas, 1)));
+      return;
+    }
+    int size = (files.size() + GROUPS - 1) / GROUPS;
+    for (int from = 0; from < files.size(); from += size) {
+      inferGroup(session, relation, files.subList(from, Math.min(from + size, files.size())));
+    }
+  }
+
+  private void inferGroup(SparkSession session, HadoopFsRelation relation, List<FileStatus> group) {
+    Map<String, String> options = new HashMap<>(Scala.javaMap(relation.options()));
+    options.keySet().removeIf(name -> name.matches("(?i)mergeSchema|inferSchema"));
+    options.put("mergeSchema", "true");
+    options.put("inferSchema", "true");
+    options.put("dropFieldIfAllNull", "true");
+    try {
+      Finding finding =
+          new Finding(
+              Scala.optional(
+                      relation
+                          .fileFormat()
+                          .inferSchema(session, Scala.map(options), Scala.<FileStatus>seq(group)))
+                  .stream()
+                  .toList(),
+              group.size());
+      group.forEach(file -> findings.put(file, finding));
+    } catch (Exception e) {
+      if (group.size() == 1 || Thread.currentThread().isInterrupted()) {
+        findings.invalidateAll(group);
+        Warnings.once("Cannot infer from " + group.get(0).getPath(), e);
+      } else {
+        inferGroup(session, relation, group.subList(0, group.size() / 2));
+        inferGroup(session, relation, group.subList(group.size() / 2, group.size()));
+      }
+    }
+  }
+}

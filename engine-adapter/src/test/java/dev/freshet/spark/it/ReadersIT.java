@@ -1,0 +1,244 @@
+package dev.freshet.spark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.spark.testing.Engine;
+import dev.freshet.spark.testing.LakeFileSystem;
+import dev.freshet.spark.testing.SparkCase;
+import dev.freshet.spark.testing.Topic;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Every way of reading a table, and everything about a scan that must stay as it was. */
+class ReadersIT extends SparkCase {
+  @BeforeEach
+  void oneRow() {
+    lake.put("data/a.csv", "1");
+    createNumbers();
+  }
+
+  private void addRow() {
+    lake.put("data/b.csv", "2");
+  }
+
+  @Test
+  @Tag(CORE)
+  void viewOnAView() {
+    sql("CREATE VIEW $t_inner AS SELECT id FROM $t");
+    sql("CREATE VIEW $t_outer AS SELECT id * 10 FROM $t_inner");
+    assertOnlyFreshetFollows(s -> sql(s, "SELECT * FROM $t_outer"), this::addRow, "10", "20");
+  }
+
+  @Test
+  void globalTempViewOfAnotherSessionsDataFrame() {
+    newSession().read().csv(lake.url("data")).createOrReplaceGlobalTempView(table);
+    assertOnlyFreshetFollows(s -> sql(s, "SELECT * FROM global_temp.$t"), this::addRow, "1", "2");
+  }
+
+  @Test
+  @Tag(CORE)
+  void selfJoinSubqueriesAndCommonTableExpression() {
+    assertOnlyFreshetFollows(
+        session ->
+            sql(
+                session,
+                """
+                WITH c AS (SELECT * FROM $t)
+                SELECT a.id, (SELECT max(id) FROM $t) FROM c a JOIN c b ON a.id = b.id
+                WHERE EXISTS (SELECT 1 FROM $t e WHERE e.id = a.id)
+                  AND a.id IN (SELECT id FROM $t)"""),
+        this::addRow,
+        "1,2",
+        "2,2");
+  }
+
+  @Test
+  @Tag(CORE)
+  void heldDataFrameAndItsTempViewOutliveTheRelationCache() {
+    Dataset<Row> held = spark.table(table);
+    Dataset<Row> heldByStock = stock.table(table);
+    held.createOrReplaceTempView("held");
+    rows(held);
+    for (SparkSession session : List.of(spark, stock)) {
+      session.sessionState().catalog().invalidateAllCachedTables();
+    }
+    System.gc();
+    addRow();
+
+    assertThat(rows(heldByStock)).containsExactly("1");
+    assertThat(held.count()).isEqualTo(2);
+    assertThat(rows(spark.table("held"))).isEqualTo(rows(spark)).containsExactly("1", "2");
+  }
+
+  @Test
+  void firstActionOfADataFrameMadeBeforeTheChange() {
+    Dataset<Row> byPath = spark.read().csv(lake.url("data"));
+    Dataset<Row> byStock = stock.read().csv(lake.url("data"));
+    addRow();
+    assertThat(byStock.collectAsList()).hasSize(1);
+    assertThat(byPath.collectAsList()).hasSize(2);
+  }
+
+  @Test
+  void repeatedCollectKeepsItsPlanAndANewActionDoesNot() {
+    Dataset<Row> held = spark.table(table);
+    held.collectAsList();
+    addRow();
+    assertThat(held.collectAsList()).hasSize(1);
+    assertThat(held.select("*").collectAsList()).hasSize(2);
+  }
+
+  @Test
+  void pathQueryIsNeverOlderThanStockWhileAnEventIsLate() {
+    rows(spark);
+    lake.silently().put("data/b.csv", "2");
+    assertThat(rows(sql("SELECT * FROM csv.`$lake/data`"))).containsExactly("1", "2");
+    assertThat(rows(spark)).containsExactly("1", "2");
+  }
+
+  @Test
+  void clonedSession() {
+    rows(spark);
+    SparkSession clone =
+        Failable.get(() -> (SparkSession) spark.getClass().getMethod("cloneSession").invoke(spark));
+    assertOnlyFreshetFollows(this::addRow, "1", "2");
+    assertThat(rows(clone)).containsExactly("1", "2");
+  }
+
+  @Test
+  void staticSideOfAStreamsJoin() throws Exception {
+    lake.put("stream/1.csv", "1");
+    List<StreamingQuery> streams = List.of(join(spark, "fresh"), join(stock, "stale"));
+    streams.forEach(StreamingQuery::processAllAvailable);
+    addRow();
+    lake.put("stream/2.csv", "2");
+    for (StreamingQuery stream : streams) {
+      stream.processAllAvailable();
+      stream.stop();
+    }
+    assertThat(rows(stock.table("stale"))).containsExactly("1");
+    assertThat(rows(spark.table("fresh"))).containsExactly("1", "2");
+  }
+
+  private StreamingQuery join(SparkSession session, String name) throws Exception {
+    return session
+        .readStream()
+        .schema("id INT")
+        .csv(lake.url("stream"))
+        .join(session.table(table), "id")
+        .writeStream()
+        .format("memory")
+        .queryName(name)
+        .start();
+  }
+
+  @Test
+  void outputOfAFileStream() throws Exception {
+    lake.put("stream/1.csv", "1");
+    StreamingQuery stream =
+        stock
+            .readStream()
+            .schema("id INT")
+            .csv(lake.url("stream"))
+            .writeStream()
+            .option("checkpointLocation", lake.url("checkpoint"))
+            .start(lake.url("sink"));
+    stream.processAllAvailable();
+    Map<SparkSession, Dataset<Row>> held =
+        Map.of(
+            spark, spark.read().parquet(lake.url("sink")),
+            stock, stock.read().parquet(lake.url("sink")));
+    assertOnlyFreshetFollows(
+        held::get,
+        () -> {
+          lake.put("stream/2.csv", "2");
+          stream.processAllAvailable();
+          lake.announceTree("sink");
+        },
+        "1",
+        "2");
+    stream.stop();
+  }
+
+  @Test
+  @Tag(CORE)
+  void secondVersionFileSourceIsRefreshedWhole() {
+    for (SparkSession session : List.of(spark, stock)) {
+      session.conf().set("spark.sql.sources.useV1SourceList", "");
+      session.read().schema("id INT").csv(lake.url("data")).createOrReplaceTempView(table);
+    }
+    assertOnlyFreshetFollows(this::addRow, "1", "2");
+    assertThat(status("reason")).contains("refreshed whole");
+  }
+
+  @Test
+  void runningQueryKeepsTheFilesThatItStartedWith() {
+    rows(spark);
+    lake.put("data/b.csv", "2");
+    LakeFileSystem.interceptor =
+        call -> {
+          LakeFileSystem.interceptor = next -> {};
+          lake.put("data/c.csv", "3");
+        };
+    assertThat(rows(sql("SELECT count(*), (SELECT count(*) FROM $t) FROM $t")).get(0))
+        .isIn("2,2", "3,3");
+    assertThat(rows(spark)).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  @Tag(CORE)
+  void pushdownPruningAndStatisticsSurviveARepair() {
+    lake.put("wide/day=1/a.csv", "1,ann");
+    Dataset<Row> wide = spark.read().schema("id INT, name STRING").csv(lake.url("wide"));
+    rows(wide);
+    lake.put("wide/day=2/a.csv", "20,bob");
+    Dataset<Row> query = wide.where("day = 2 AND id > 10").select("id");
+
+    assertThat(filesOpenedDuring(query::collectAsList)).containsExactly("wide/day=2/a.csv");
+    assertThat(query.queryExecution().executedPlan().toString())
+        .contains("GreaterThan(id,10)", "ReadSchema: struct<id:int>")
+        .containsPattern("Freshet: live, 1 changed file, 1 storage call, \\d+ ms");
+    assertThat(wide.select("*").queryExecution().optimizedPlan().stats().sizeInBytes().toLong())
+        .isEqualTo(13);
+    assertThat(rows(wide.select("_metadata.file_size"))).containsExactly("6", "7");
+  }
+
+  @Test
+  void bucketedJoinStillNeedsNoShuffle() {
+    sql(
+        "CREATE TABLE $t_b USING parquet CLUSTERED BY (id) INTO 2 BUCKETS LOCATION '$lake/b'"
+            + " AS SELECT id FROM range(10)");
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", "-1");
+    Dataset<Row> join = sql("SELECT * FROM $t_b a JOIN $t_b b USING (id)");
+    assertThat(join.collectAsList()).hasSize(10);
+    assertThat(join.queryExecution().executedPlan().toString())
+        .contains("Freshet: live")
+        .doesNotContain("Exchange");
+  }
+
+  @Test
+  @Tag(CORE)
+  void sparksOwnKafkaConnectorWorksBesideTheAdapter() {
+    assertOnlyFreshetFollows(this::addRow, "1", "2");
+    Dataset<Row> records =
+        spark
+            .read()
+            .format("kafka")
+            .option("kafka.bootstrap.servers", Engine.topic().servers())
+            .option("subscribe", Topic.NAME)
+            .load();
+    assertThat(records.where("string(value) LIKE '%/" + table + "\"%'").count()).isEqualTo(2);
+    assertThatThrownBy(() -> Class.forName("dev.freshet.client.Journal"))
+        .as("only the shaded jar is under test")
+        .isInstanceOf(ClassNotFoundException.class);
+  }
+}

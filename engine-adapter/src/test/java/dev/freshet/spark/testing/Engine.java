@@ -1,0 +1,91 @@
+package dev.freshet.spark.testing;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.ConstructorUtils;
+import org.apache.spark.sql.SparkSession;
+
+/** The broker and the Spark application that the tests of one JVM share. */
+public final class Engine {
+  public static final boolean HAS_DELTA =
+      Engine.class.getResource("/io/delta/sql/DeltaSparkSessionExtension.class") != null;
+
+  private static final Path HOME = Path.of("engine").toAbsolutePath();
+  private static Topic topic;
+  private static SparkSession spark;
+  private static Map<String, String> running;
+
+  static {
+    FileUtils.deleteQuietly(HOME.toFile());
+    Failable.run(() -> Files.createDirectories(lakeHome()));
+    System.setProperty("derby.system.home", HOME.toString());
+  }
+
+  private Engine() {}
+
+  public static Path lakeHome() {
+    return HOME.resolve("storage");
+  }
+
+  public static synchronized Topic topic() {
+    if (topic == null) {
+      topic = Failable.get(() -> new Topic(Files.createDirectories(HOME.resolve("kafka"))));
+    }
+    return topic;
+  }
+
+  /** An application with these extra settings. One with other settings is stopped first. */
+  public static synchronized SparkSession application(Map<String, String> extra) {
+    if (!extra.equals(running)) {
+      if (spark != null) {
+        spark.stop();
+        SparkSession.clearActiveSession();
+        SparkSession.clearDefaultSession();
+      }
+      SparkSession.Builder builder = SparkSession.builder();
+      Map<String, String> settings = defaults();
+      settings.putAll(extra);
+      settings.forEach(builder::config);
+      spark = builder.getOrCreate();
+      running = extra;
+    }
+    return spark;
+  }
+
+  private static Map<String, String> defaults() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("spark.master", "local[2]");
+    settings.put("spark.ui.enabled", "false");
+    settings.put("spark.driver.host", "127.0.0.1");
+    settings.put("spark.sql.shuffle.partitions", "2");
+    settings.put("spark.sql.artifact.isolation.enabled", "false");
+    settings.put("spark.sql.warehouse.dir", HOME.resolve("warehouse").toString());
+    settings.put("spark.hadoop.fs.abfss.impl", LakeFileSystem.class.getName());
+    settings.put("spark.hadoop." + LakeFileSystem.HOME, lakeHome().toString());
+    // Spark then lists on the driver, where the calls are counted.
+    settings.put("spark.sql.sources.parallelPartitionDiscovery.threshold", "100000");
+    settings.put("spark.sql.extensions", "dev.freshet.spark.FreshetExtensions");
+    settings.put("spark.freshet.bootstrap.servers", topic().servers());
+    // A busy build machine must not make a location degraded.
+    settings.put("spark.freshet.barrierTimeout", "60s");
+    settings.put(
+        "spark.freshet.aliases",
+        lakeHome().resolve("mount") + "=" + Lake.containerUrl(Lake.WATCHED));
+    return settings;
+  }
+
+  /** Stock Spark with cached data of its own: the nearest thing to a brand-new application. */
+  public static SparkSession separateStock(SparkSession session) {
+    SparkSession separate =
+        Failable.get(
+            () ->
+                (SparkSession)
+                    ConstructorUtils.invokeConstructor(session.getClass(), session.sparkContext()));
+    separate.conf().set("spark.freshet.enabled", "false");
+    return separate;
+  }
+}
