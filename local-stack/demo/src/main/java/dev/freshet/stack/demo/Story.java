@@ -76,7 +76,7 @@ public final class Story {
         () -> rows(first, query).equals(body(PEOPLE_EDITED)));
     narrator.show("The second Freshet session, with no REFRESH TABLE:", second.sql(query));
     narrator.check(
-        "so does the second",
+        "the second Freshet session has them too",
         rows(second, query).equals(body(PEOPLE_EDITED)) && hasColumn(second, query, "Age_range"));
     narrator.show("The stock session:", stock.sql(query));
     int stockRows = rows(stock, query).size();
