@@ -11,6 +11,7 @@ import dev.freshet.watcher.source.Intake;
 import dev.freshet.watcher.source.Source;
 import dev.freshet.watcher.source.canary.Canary;
 import dev.freshet.watcher.source.eventhubs.EventHubsSource;
+import dev.freshet.watcher.source.http.BodyReader;
 import dev.freshet.watcher.source.http.InvalidationEndpoint;
 import dev.freshet.watcher.source.http.OpenApiEndpoint;
 import dev.freshet.watcher.source.http.WebhookEndpoint;
@@ -64,8 +65,9 @@ final class Watcher implements AutoCloseable {
   }
 
   void addRoutesTo(Router router) {
-    new WebhookEndpoint(intakes, config.maxBodyBytes(), registry).addTo(router);
-    new InvalidationEndpoint(config, publisher, registry).addTo(router);
+    BodyReader bodies = new BodyReader(config.maxBodyBytes());
+    new WebhookEndpoint(intakes, bodies, registry).addTo(router);
+    new InvalidationEndpoint(config.apiTokens(), bodies, publisher, registry).addTo(router);
     OpenApiEndpoint.addTo(router);
   }
 

@@ -2,15 +2,11 @@ package dev.freshet.watcher.source.http;
 
 import dev.freshet.watcher.source.DeliveryOutcome;
 import dev.freshet.watcher.support.Failures;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,39 +21,6 @@ public final class Http {
     return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
         ? header.substring(BEARER.length()).strip()
         : null;
-  }
-
-  /**
-   * Collects the body whatever its content type, which Vert.x's body handler would try to decode as
-   * a form. Past the limit it answers 413 and keeps nothing.
-   */
-  static void readBody(
-      RoutingContext call, int limit, Consumer<byte[]> onBody, Runnable onTooLarge) {
-    HttpServerRequest request = call.request();
-    if (request.isEnded()) {
-      onBody.accept(new byte[0]);
-      return;
-    }
-    List<Buffer> chunks = new ArrayList<>();
-    AtomicInteger length = new AtomicInteger();
-    request.endHandler(
-        end -> {
-          Buffer body = Buffer.buffer(length.get());
-          chunks.forEach(body::appendBuffer);
-          chunks.clear();
-          onBody.accept(body.getBytes());
-        });
-    request.handler(
-        chunk -> {
-          chunks.add(chunk);
-          if (length.addAndGet(chunk.length()) > limit) {
-            chunks.clear();
-            request.handler(null).endHandler(null);
-            onTooLarge.run();
-            error(call, 413, "The body is over " + limit + " bytes (freshet.max-body-size)");
-          }
-        });
-    request.resume();
   }
 
   /** Answers 200 once the changes are durable, or else 503, which senders retry. */

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.watcher.change.Changes;
+import dev.freshet.watcher.config.Secrets;
 import dev.freshet.watcher.config.WatcherConfig;
 import dev.freshet.watcher.decode.InvalidBodyException;
 import dev.freshet.watcher.decode.PercentEncoding;
@@ -34,12 +35,15 @@ public final class InvalidationEndpoint {
   private static final String EXPECTED =
       "Expected {\"paths\": [\"abfss://container@account.dfs.core.windows.net/path\"]}";
 
-  private final WatcherConfig config;
+  private final Secrets tokens;
+  private final BodyReader bodies;
   private final Publisher publisher;
   private final Function<DeliveryOutcome, Counter> deliveries;
 
-  public InvalidationEndpoint(WatcherConfig config, Publisher publisher, MeterRegistry registry) {
-    this.config = config;
+  public InvalidationEndpoint(
+      Secrets tokens, BodyReader bodies, Publisher publisher, MeterRegistry registry) {
+    this.tokens = tokens;
+    this.bodies = bodies;
     this.publisher = publisher;
     this.deliveries = DeliveryOutcome.counters(registry, WatcherConfig.API_SOURCE);
   }
@@ -49,12 +53,8 @@ public final class InvalidationEndpoint {
   }
 
   private void authenticate(RoutingContext call) {
-    if (config.apiTokens().matches(Http.bearerToken(call.request()))) {
-      Http.readBody(
-          call,
-          config.maxBodyBytes(),
-          body -> invalidate(call, body),
-          () -> count(DeliveryOutcome.TOO_LARGE));
+    if (tokens.matches(Http.bearerToken(call.request()))) {
+      bodies.read(call, body -> invalidate(call, body), this::count);
     } else {
       count(DeliveryOutcome.UNAUTHORIZED);
       Http.unauthorized(call, "Send one of freshet.api.tokens as 'Authorization: Bearer <token>'");

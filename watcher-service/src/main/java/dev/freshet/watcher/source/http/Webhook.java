@@ -26,13 +26,13 @@ final class Webhook {
   private final Intake intake;
   private final SourceConfig.Webhook config;
   private final Optional<EntraTokens> entra;
-  private final int maxBodyBytes;
+  private final BodyReader bodies;
 
-  Webhook(Intake intake, SourceConfig.Webhook config, int maxBodyBytes) {
+  Webhook(Intake intake, SourceConfig.Webhook config, BodyReader bodies) {
     this.intake = intake;
     this.config = config;
     this.entra = config.entra().map(EntraTokens::new);
-    this.maxBodyBytes = maxBodyBytes;
+    this.bodies = bodies;
   }
 
   String name() {
@@ -87,11 +87,16 @@ final class Webhook {
   }
 
   void receive(RoutingContext call) {
-    Http.readBody(
+    bodies.read(
         call,
-        maxBodyBytes,
         body -> deliver(call, body),
-        () -> reject(DeliveryOutcome.TOO_LARGE, intake.gap()));
+        dropped -> {
+          if (dropped == DeliveryOutcome.TOO_LARGE) {
+            reject(dropped, intake.gap());
+          } else {
+            count(dropped);
+          }
+        });
   }
 
   void count(DeliveryOutcome outcome) {

@@ -27,10 +27,10 @@ public final class WebhookEndpoint {
   private final Counter strangers;
 
   /** Serves those of the sources that are webhooks. */
-  public WebhookEndpoint(List<Intake> sources, int maxBodyBytes, MeterRegistry registry) {
+  public WebhookEndpoint(List<Intake> sources, BodyReader bodies, MeterRegistry registry) {
     for (Intake source : sources) {
       if (source.config().details() instanceof SourceConfig.Webhook webhook) {
-        webhooks.add(new Webhook(source, webhook, maxBodyBytes));
+        webhooks.add(new Webhook(source, webhook, bodies));
       }
     }
     strangers =
