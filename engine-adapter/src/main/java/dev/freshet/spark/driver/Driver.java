@@ -15,6 +15,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
@@ -82,6 +85,7 @@ public final class Driver {
   }
 
   private static Driver start(SparkSession session) {
+    quietKafka();
     Driver driver = new Driver(session);
     SparkContext context = session.sparkContext();
     context.env().metricsSystem().registerSource(new Metrics(driver.client, driver.usage));
@@ -94,6 +98,18 @@ public final class Driver {
           }
         });
     return driver;
+  }
+
+  /** Our copy of Kafka warns each second while a broker is down; the client says so once. */
+  private static void quietKafka() {
+    String relocated = "dev.freshet.spark.shaded.kafka";
+    try {
+      if (!LoggerContext.getContext(false).getConfiguration().getLoggers().containsKey(relocated)) {
+        Configurator.setLevel(relocated, Level.ERROR);
+      }
+    } catch (ClassCastException | LinkageError e) {
+      LOG.debug("This runtime does not log through Log4j 2", e);
+    }
   }
 
   public InvalidationClient client() {

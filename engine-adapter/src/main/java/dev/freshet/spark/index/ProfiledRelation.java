@@ -48,6 +48,17 @@ public final class ProfiledRelation extends HadoopFsRelation {
   }
 
   @Override
+  public boolean equals(Object other) {
+    return canEqual(other) && super.equals(other);
+  }
+
+  @Override
+  @SuppressWarnings("RedundantOverride")
+  public int hashCode() {
+    return super.hashCode();
+  }
+
+  @Override
   public String toString() {
     return activity == null ? super.toString() : super.toString() + " (Freshet: " + activity + ")";
   }

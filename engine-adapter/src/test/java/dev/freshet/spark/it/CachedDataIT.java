@@ -25,11 +25,7 @@ class CachedDataIT extends SparkCase {
   }
 
   private static boolean readsCache(Dataset<Row> data) {
-    return data.select("*")
-        .queryExecution()
-        .executedPlan()
-        .toString()
-        .contains("InMemoryTableScan");
+    return data.select("*").queryExecution().executedPlan().toString().contains("InMemoryRelation");
   }
 
   @Test

@@ -2,11 +2,7 @@ package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.spark.testing.Engine;
-import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -187,11 +183,10 @@ class ChangesIT extends SparkCase {
   }
 
   @Test
-  void mountOfAnAzurePath() throws IOException {
-    var mount = Engine.lakeHome().resolve("mount");
+  void mountOfAnAzurePath() {
     lake.put("data/a.csv", "1");
-    Files.createSymbolicLink(mount, Engine.lakeHome().resolve(Lake.WATCHED));
-    sql("CREATE TABLE $t (id INT) USING csv LOCATION '" + mount + "/$t/data'");
+
+    sql("CREATE TABLE $t (id INT) USING csv LOCATION '" + lake.mounted("data") + "'");
     assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "2"), "1", "2");
   }
 

@@ -65,11 +65,6 @@ class ControlIT extends SparkCase {
     assertThat(metric("barriers")).isEqualTo(barriers + 1);
   }
 
-  private long metric(String name) {
-    var source = spark.sparkContext().env().metricsSystem().getSourcesByName("freshet").head();
-    return (Long) source.metricRegistry().getGauges().get(name).getValue();
-  }
-
   @Test
   @Tag(CORE)
   void observeModeReportsStaleQueriesAndChangesNothing() {

@@ -43,7 +43,7 @@ class PortableModeIT extends SparkCase {
 
   @Test
   void viewsSubqueriesAndHeldDataFrames() {
-    sql("CREATE VIEW $t_view AS SELECT (SELECT max(id) FROM $t)");
+    sql("CREATE VIEW $t_view AS SELECT (SELECT max(id) FROM $t) AS top");
     Dataset<Row> held = spark.read().csv(lake.url("data"));
     rows(held);
     assertOnlyFreshetFollows(s -> sql(s, "TABLE $t_view"), () -> lake.put("data/b.csv", "2"), "2");

@@ -34,7 +34,7 @@ class ReadersIT extends SparkCase {
   @Tag(CORE)
   void viewOnAView() {
     sql("CREATE VIEW $t_inner AS SELECT id FROM $t");
-    sql("CREATE VIEW $t_outer AS SELECT id * 10 FROM $t_inner");
+    sql("CREATE VIEW $t_outer AS SELECT id * 10 AS id FROM $t_inner");
     assertOnlyFreshetFollows(s -> sql(s, "SELECT * FROM $t_outer"), this::addRow, "10", "20");
   }
 
@@ -150,13 +150,13 @@ class ReadersIT extends SparkCase {
             .schema("id INT")
             .csv(lake.url("stream"))
             .writeStream()
-            .option("checkpointLocation", lake.url("checkpoint"))
-            .start(lake.url("sink"));
+            .option("checkpointLocation", lake.mounted("checkpoint"))
+            .start(lake.mounted("sink"));
     stream.processAllAvailable();
     Map<SparkSession, Dataset<Row>> held =
         Map.of(
-            spark, spark.read().parquet(lake.url("sink")),
-            stock, stock.read().parquet(lake.url("sink")));
+            spark, spark.read().parquet(lake.mounted("sink")),
+            stock, stock.read().parquet(lake.mounted("sink")));
     assertOnlyFreshetFollows(
         held::get,
         () -> {

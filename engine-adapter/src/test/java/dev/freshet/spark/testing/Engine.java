@@ -21,7 +21,10 @@ public final class Engine {
 
   static {
     FileUtils.deleteQuietly(HOME.toFile());
-    Failable.run(() -> Files.createDirectories(lakeHome()));
+    Failable.run(
+        () ->
+            Files.createSymbolicLink(
+                mount(), Files.createDirectories(lakeHome().resolve(Lake.WATCHED))));
     System.setProperty("derby.system.home", HOME.toString());
   }
 
@@ -29,6 +32,10 @@ public final class Engine {
 
   public static Path lakeHome() {
     return HOME.resolve("storage");
+  }
+
+  static Path mount() {
+    return HOME.resolve("mount");
   }
 
   public static synchronized Topic topic() {
@@ -72,9 +79,7 @@ public final class Engine {
     settings.put("spark.freshet.bootstrap.servers", topic().servers());
     // A busy build machine must not make a location degraded.
     settings.put("spark.freshet.barrierTimeout", "60s");
-    settings.put(
-        "spark.freshet.aliases",
-        lakeHome().resolve("mount") + "=" + Lake.containerUrl(Lake.WATCHED));
+    settings.put("spark.freshet.aliases", mount() + "=" + Lake.containerUrl(Lake.WATCHED));
     return settings;
   }
 

@@ -39,6 +39,11 @@ public record Lake(String container, String folder, boolean announces) {
     return containerUrl(container) + folder + (path.isEmpty() ? "" : "/" + path);
   }
 
+  /** The same place in the watched container, through a mount. */
+  public String mounted(String path) {
+    return Engine.mount().resolve(folder).resolve(path).toString();
+  }
+
   public Path local(String path) {
     return Engine.lakeHome().resolve(container).resolve(folder).resolve(path);
   }

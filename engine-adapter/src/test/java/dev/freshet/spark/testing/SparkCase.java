@@ -124,6 +124,11 @@ public abstract class SparkCase {
     return calls.stream().filter(c -> c.contains(folder)).map(c -> c.replace(folder, "")).toList();
   }
 
+  protected long metric(String name) {
+    var source = spark.sparkContext().env().metricsSystem().getSourcesByName("freshet").head();
+    return (Long) source.metricRegistry().getGauges().get(name).getValue();
+  }
+
   protected String status(String column) {
     return String.valueOf(sql("SHOW FRESHNESS FOR $t").first().<Object>getAs(column));
   }

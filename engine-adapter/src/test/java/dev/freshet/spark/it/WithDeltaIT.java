@@ -1,0 +1,125 @@
+package dev.freshet.spark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.freshet.spark.testing.Engine;
+import dev.freshet.spark.testing.Lake;
+import dev.freshet.spark.testing.SparkCase;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Delta tables. The outside writer works on a copy, whose files are then put into the lake. */
+class WithDeltaIT extends SparkCase {
+  private Lake copy;
+
+  @Override
+  protected Map<String, String> application() {
+    assumeTrue(Engine.HAS_DELTA, "Delta has no release for this Spark line");
+    return Map.of(
+        "spark.sql.extensions",
+        "io.delta.sql.DeltaSparkSessionExtension,dev.freshet.spark.FreshetExtensions",
+        "spark.sql.catalog.spark_catalog",
+        "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        "spark.databricks.delta.snapshotPartitions",
+        "1",
+        "spark.databricks.delta.retentionDurationCheck.enabled",
+        "false",
+        "spark.sql.codegen.factoryMode",
+        "NO_CODEGEN",
+        "spark.sql.adaptive.enabled",
+        "false",
+        "spark.sql.codegen.wholeStage",
+        "false");
+  }
+
+  private void createOutside(int id) {
+    copy = Lake.in(Lake.UNWATCHED);
+    outside("CREATE TABLE $copy USING delta AS SELECT " + id + " AS id");
+  }
+
+  private void outside(String statement) {
+    stock.sql(statement.replace("$copy", "delta.`" + copy.url("data") + "`")).collectAsList();
+    List<String> files = copy.files("data");
+    lake.files("data").stream().filter(file -> !files.contains(file)).forEach(lake::delete);
+    // Data before the log, as a writer does it.
+    Stream.of(false, true)
+        .flatMap(log -> files.stream().filter(file -> file.contains("_delta_log") == log))
+        .filter(file -> !Files.exists(lake.local(file)))
+        .forEach(file -> lake.put(file, copy.read(file)));
+  }
+
+  private void createAgain(int id) {
+    long second = System.currentTimeMillis() / 1000;
+    // Delta itself tells two logs of one length apart only by their times.
+    await().until(() -> System.currentTimeMillis() / 1000 > second);
+    lake.delete("data");
+    createOutside(id);
+  }
+
+  private void createTable() {
+    createOutside(1);
+    sql("CREATE TABLE $t USING delta LOCATION '$lake/data'");
+  }
+
+  @Test
+  void uncachedTableIsLeftAloneAndIsFreshByItself() {
+    createTable();
+    List.of(spark, stock).forEach(this::rows);
+    outside("INSERT INTO $copy VALUES (2)");
+    assertThat(rows(spark)).containsExactly("1", "2");
+    assertThat(callsDuring(() -> rows(spark))).isEqualTo(callsDuring(() -> rows(stock)));
+    assertThat(status("last_refresh")).isEqualTo("null");
+
+    createAgain(3);
+    assertThat(rows(spark)).containsExactly("3");
+    createAgain(4);
+    assertThat(rows(spark)).containsExactly("4");
+  }
+
+  @Test
+  @Tag(CORE)
+  void cachedTableFollowsAnotherWriter() {
+    createTable();
+    sql("CACHE TABLE $t");
+    assertOnlyFreshetFollows(() -> outside("INSERT INTO $copy VALUES (2)"), "1", "2");
+    assertThat(filesOpenedDuring(() -> rows(spark))).noneMatch(file -> file.endsWith(".parquet"));
+  }
+
+  @Test
+  void cachedTableFollowsMaintenanceANewColumnAndANewTable() {
+    createTable();
+    outside("INSERT INTO $copy VALUES (2)");
+    sql("CACHE TABLE $t");
+    outside("OPTIMIZE $copy");
+    outside("VACUUM $copy RETAIN 0 HOURS");
+    assertThat(rows(spark)).containsExactly("1", "2");
+    outside("ALTER TABLE $copy ADD COLUMNS (name STRING)");
+    assertThat(rows(spark)).containsExactly("1,null", "2,null");
+    createAgain(3);
+    assertThat(rows(spark)).containsExactly("3");
+    createAgain(4);
+    assertThat(rows(spark)).containsExactly("4");
+    assertThat(spark.catalog().isCached(table)).isTrue();
+  }
+
+  @Test
+  void sessionWithAStalenessLimit() {
+    createTable();
+    List.of(spark, stock).forEach(s -> s.conf().set("spark.databricks.delta.stalenessLimit", "1h"));
+    assertOnlyFreshetFollows(() -> outside("INSERT INTO $copy VALUES (2)"), "1", "2");
+    outside("ALTER TABLE $copy ADD COLUMNS (name STRING)");
+    assertThat(rows(spark)).containsExactly("1,null", "2,null");
+  }
+
+  @Test
+  void cachedTableInPortableMode() {
+    spark.conf().set("spark.freshet.mode", "portable");
+    cachedTableFollowsAnotherWriter();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.freshet.spark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.spark.testing.Engine;
+import dev.freshet.spark.testing.SparkCase;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Hive-format tables on a real Hive metastore, embedded with Derby. */
+class WithHiveIT extends SparkCase {
+  @Override
+  protected Map<String, String> application() {
+    return Map.of(
+        "spark.sql.catalogImplementation", "hive",
+        "spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true",
+        "spark.hadoop.hive.exec.scratchdir", Engine.lakeHome().resolveSibling("hive").toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void tableThatSparkReadsNatively(String format) {
+    byte[] more = fileOf(format, 2);
+    lake.put("data/a", fileOf(format, 1));
+    sql("CREATE EXTERNAL TABLE $t (id INT) STORED AS " + format + " LOCATION '$lake/data'");
+    assertOnlyFreshetFollows(() -> lake.put("data/b", more), "1", "2");
+    assertThat(callsDuring(() -> rows(spark))).isEmpty();
+  }
+
+  @Test
+  void partitionedParquet() {
+    byte[] more = fileOf("parquet", 2);
+    lake.put("data/day=1/a", fileOf("parquet", 1));
+    sql(
+        "CREATE EXTERNAL TABLE $t (id INT) PARTITIONED BY (day INT) STORED AS parquet"
+            + " LOCATION '$lake/data' TBLPROPERTIES ('discover.partitions' = 'true')");
+    sql("ALTER TABLE $t ADD PARTITION (day = 1)");
+    assertOnlyFreshetFollows(
+        () -> List.of(1, 2).forEach(day -> lake.put("data/day=" + day + "/b", more)),
+        "1,1",
+        "2,1",
+        "2,2");
+  }
+
+  @Test
+  void cachedTableThatHivesOwnReaderReads() {
+    lake.put("data/day=1/a.txt", "1");
+    sql(
+        "CREATE EXTERNAL TABLE $t (id INT) PARTITIONED BY (day INT) STORED AS textfile"
+            + " LOCATION '$lake/data'");
+    sql("ALTER TABLE $t ADD PARTITION (day = 1)");
+    sql("CACHE TABLE $t");
+    assertOnlyFreshetFollows(() -> lake.put("data/day=1/b.txt", "2"), "1,1", "2,1");
+    assertThat(filesOpenedDuring(() -> rows(spark))).isEmpty();
+  }
+
+  @Test
+  void ddlThatThisDriverDidNotRunShowsAtOnce() {
+    lake.put("data/a.csv", "1,ann");
+    createNumbers();
+    assertOnlyFreshetFollows(
+        () ->
+            spark
+                .sharedState()
+                .externalCatalog()
+                .unwrapped()
+                .alterTableDataSchema("default", table, StructType.fromDDL("id INT, name STRING")),
+        "1,ann");
+    rows(spark);
+    assertThat(callsDuring(() -> rows(spark))).isEmpty();
+  }
+
+  @Test
+  void inferredTableEvolvesAndTheMetastoreIsNotWritten() {
+    lake.put("data/a.csv", "id", "1");
+    sql("CREATE TABLE $t USING csv OPTIONS (header true, inferSchema true) LOCATION '$lake/data'");
+    assertOnlyFreshetFollows(() -> lake.put("data/a.csv", "name,id", "ann,1"), "1,ann");
+    assertThat(rows(sql(stock, "SHOW COLUMNS IN $t"))).containsExactly("id");
+  }
+}
