@@ -39,6 +39,7 @@ public final class Driver {
   private final Cache<Storage, Listing> listings = Caffeine.newBuilder().weakValues().build();
   private final Usage usage = new Usage();
   private final OwnWrites ownWrites;
+  private final RepeatedActions repeatedActions;
   private volatile boolean internalsLink = true;
 
   private Driver(SparkSession session) {
@@ -68,6 +69,7 @@ public final class Driver {
                 .build());
     feed = new Feed(client.journal(), client::reportUnannounced);
     ownWrites = new OwnWrites(client.journal());
+    repeatedActions = new RepeatedActions(client.journal(), usage);
   }
 
   /** The session's driver, started on first use. Empty while no Kafka server is set. */
@@ -89,6 +91,7 @@ public final class Driver {
     Driver driver = new Driver(session);
     SparkContext context = session.sparkContext();
     context.env().metricsSystem().registerSource(new Metrics(driver.client, driver.usage));
+    context.addSparkListener(driver.repeatedActions);
     context.addSparkListener(
         new SparkListener() {
           @Override
@@ -122,6 +125,10 @@ public final class Driver {
 
   public OwnWrites ownWrites() {
     return ownWrites;
+  }
+
+  public RepeatedActions repeatedActions() {
+    return repeatedActions;
   }
 
   /** The Azure location that a path names, if any. */

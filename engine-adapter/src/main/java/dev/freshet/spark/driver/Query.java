@@ -109,6 +109,10 @@ public final class Query {
     return degraded;
   }
 
+  Set<Location> tablesRead() {
+    return Set.copyOf(activities.keySet());
+  }
+
   /** What this query has done for the table whose root this is. */
   public Activity activity(Location table) {
     return activities.computeIfAbsent(

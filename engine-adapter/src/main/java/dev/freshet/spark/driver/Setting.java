@@ -2,6 +2,7 @@ package dev.freshet.spark.driver;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.client.ClientConfig;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Wire;
 import java.time.Duration;
@@ -29,7 +30,7 @@ public final class Setting<T> {
 
   static final Setting<String> SERVERS = new Setting<>("bootstrap.servers", "", text -> text);
   static final Setting<List<String>> TOPICS =
-      new Setting<>("topics", Wire.DEFAULT_TOPIC, Setting::items);
+      new Setting<>("topics", Wire.DEFAULT_TOPIC, Setting::topics);
   static final Setting<Aliases> ALIASES =
       new Setting<>("aliases", "", text -> Aliases.parse(items(text)));
   static final Setting<Duration> BARRIER_TIMEOUT =
@@ -96,6 +97,13 @@ public final class Setting<T> {
 
   private static List<String> items(String text) {
     return Arrays.stream(text.split(",")).map(String::strip).filter(s -> !s.isEmpty()).toList();
+  }
+
+  private static List<String> topics(String text) {
+    List<String> topics = items(text);
+    // The builder refuses names that Kafka would.
+    ClientConfig.builder("unused").topics(topics);
+    return topics;
   }
 
   private static Boolean flag(String text) {

@@ -8,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
@@ -20,9 +19,9 @@ import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
  */
 final class FreshetCatalogIndex extends CatalogIndexBase implements Dependency {
   private final CatalogPartitions partitions;
-  // Both guarded by this. An empty answer means that Spark listed for itself.
-  private final Map<List<Expression>, Optional<CatalogPartitions.Selected>> answers =
-      new HashMap<>();
+  // All guarded by this.
+  private final Map<List<Expression>, CatalogPartitions.Selected> answers = new HashMap<>();
+  private boolean sparkListed;
   private Query query;
 
   FreshetCatalogIndex(
@@ -34,22 +33,19 @@ final class FreshetCatalogIndex extends CatalogIndexBase implements Dependency {
 
   @Override
   protected synchronized InMemoryFileIndex select(List<Expression> filters) {
-    return answers
-        .computeIfAbsent(filters, this::repaired)
-        .map(partitions::index)
-        .orElseGet(
-            () ->
-                ((CatalogFileIndex) partitions.listAnew())
-                    .filterPartitions(Scala.<Expression>seq(filters)));
-  }
-
-  private Optional<CatalogPartitions.Selected> repaired(List<Expression> filters) {
+    // Spark calls this outside our rules, and so outside their guard.
     try {
-      return Optional.of(partitions.select(query, filters, true));
+      CatalogPartitions.Selected selected =
+          answers.computeIfAbsent(filters, key -> partitions.select(query, key, true));
+      return partitions.index(selected);
     } catch (UncheckedIOException e) {
       Warnings.once("Could not repair " + table().identifier() + "; Spark lists it afresh", e);
-      return Optional.empty();
+    } catch (LinkageError e) {
+      query.driver().fallBackToPortable(e);
     }
+    sparkListed = true;
+    return ((CatalogFileIndex) partitions.listAnew())
+        .filterPartitions(Scala.<Expression>seq(filters));
   }
 
   @Override
@@ -57,11 +53,10 @@ final class FreshetCatalogIndex extends CatalogIndexBase implements Dependency {
     if (later.startedAt() - query.startedAt() > 0) {
       query = later;
     }
-    return answers.entrySet().stream()
-        .allMatch(
-            answer ->
-                answer
-                    .getValue()
-                    .equals(Optional.of(partitions.select(later, answer.getKey(), true))));
+    return !sparkListed
+        && answers.entrySet().stream()
+            .allMatch(
+                answer ->
+                    answer.getValue().equals(partitions.select(later, answer.getKey(), true)));
   }
 }

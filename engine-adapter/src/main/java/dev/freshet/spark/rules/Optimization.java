@@ -46,6 +46,9 @@ final class Optimization {
     try {
       LogicalPlan result = work.apply(run);
       outerPlanToCome = plan instanceof Subquery;
+      if (run.depth == 1 && !outerPlanToCome && tracker != null) {
+        driver.repeatedActions().planned(tracker, run.query);
+      }
       return result;
     } finally {
       if (--run.depth == 0 && !outerPlanToCome) {

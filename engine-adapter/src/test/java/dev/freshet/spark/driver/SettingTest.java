@@ -32,6 +32,12 @@ class SettingTest {
                 .toList());
   }
 
+  @Test
+  void badTopicNameGivesWayToTheDefault() {
+    assertThat(Setting.TOPICS.of("a, b,")).containsExactly("a", "b");
+    assertThat(Setting.TOPICS.of("no spaces")).containsExactly(Setting.TOPICS.defaultText());
+  }
+
   @ParameterizedTest
   @CsvSource({"90s, 90", "2MIN, 120", "' 1h ', 3600", "30, 30", "0, 0", "-1s, 900", "soon, 900"})
   void maximumAge(String text, long seconds) {

@@ -2,11 +2,13 @@ package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.LakeFileSystem;
 import dev.freshet.spark.testing.SparkCase;
 import dev.freshet.spark.testing.Topic;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.function.Failable;
@@ -89,11 +91,12 @@ class ReadersIT extends SparkCase {
   }
 
   @Test
-  void repeatedCollectKeepsItsPlanAndANewActionDoesNot() {
+  void repeatedCollectKeepsItsPlanAndIsReportedAsStale() {
     Dataset<Row> held = spark.table(table);
     held.collectAsList();
     addRow();
     assertThat(held.collectAsList()).hasSize(1);
+    await().atMost(Duration.ofSeconds(30)).until(() -> status("stale_queries").equals("1"));
     assertThat(held.select("*").collectAsList()).hasSize(2);
   }
 
