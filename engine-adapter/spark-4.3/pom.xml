@@ -19,6 +19,7 @@
     <shim.session>spark-4</shim.session>
     <shim.parameters>from-4.1</shim.parameters>
     <shim.options>from-4.3</shim.options>
-    <adapter.tests>core</adapter.tests>
+    <!-- Delta has no release for this line. -->
+    <adapter.tests>core &amp; !delta</adapter.tests>
   </properties>
 </project>

@@ -2,9 +2,7 @@ package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
 import java.nio.file.Files;
@@ -15,12 +13,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Delta tables. The outside writer works on a copy, whose files are then put into the lake. */
+@Tag("delta")
 class WithDeltaIT extends SparkCase {
   private Lake copy;
 
   @Override
   protected Map<String, String> application() {
-    assumeTrue(Engine.HAS_DELTA, "Delta has no release for this Spark line");
+
     return Map.of(
         "spark.sql.extensions",
         "io.delta.sql.DeltaSparkSessionExtension,dev.freshet.spark.FreshetExtensions",
@@ -32,6 +31,8 @@ class WithDeltaIT extends SparkCase {
         "false",
         "spark.sql.codegen.factoryMode",
         "NO_CODEGEN",
+        "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+        "2",
         "spark.sql.adaptive.enabled",
         "false",
         "spark.sql.codegen.wholeStage",

@@ -11,8 +11,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** The broker and the Spark application that the tests of one JVM share. */
 public final class Engine {
-  public static final boolean HAS_DELTA =
-      Engine.class.getResource("/io/delta/sql/DeltaSparkSessionExtension.class") != null;
 
   private static final Path HOME = Path.of("engine").toAbsolutePath();
   private static Topic topic;
