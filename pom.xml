@@ -20,6 +20,7 @@
     <module>local-stack/demo</module>
     <module>image</module>
     <module>helm</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

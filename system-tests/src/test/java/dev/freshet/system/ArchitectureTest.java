@@ -1,0 +1,90 @@
+package dev.freshet.system;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.freshet.stack.Checkout;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Data moves one way, and so do the dependencies between modules. */
+class ArchitectureTest {
+  private static final JavaClasses MODULES =
+      new ClassFileImporter()
+          .importPaths(
+              Stream.of(
+                      "invalidation-client",
+                      "watcher-service",
+                      "engine-adapter/spark-4.1",
+                      "cli",
+                      "local-stack",
+                      "local-stack/demo")
+                  .map(module -> Checkout.resolve(module + "/target/classes"))
+                  .toList());
+
+  @Test
+  void modulesDependOnTheClientAndOnNothingElse() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("protocol")
+        .definedBy("dev.freshet.client.protocol..")
+        .layer("client")
+        .definedBy("dev.freshet.client")
+        .layer("watcher")
+        .definedBy("dev.freshet.watcher..")
+        .layer("adapter")
+        .definedBy("dev.freshet.spark..")
+        .layer("command")
+        .definedBy("dev.freshet.cli..")
+        .layer("local stack")
+        .definedBy("dev.freshet.stack..")
+        .whereLayer("protocol")
+        .mayNotAccessAnyLayer()
+        .whereLayer("client")
+        .mayOnlyAccessLayers("protocol")
+        .whereLayer("watcher")
+        .mayOnlyAccessLayers("protocol", "client")
+        .whereLayer("adapter")
+        .mayOnlyAccessLayers("protocol", "client")
+        .whereLayer("command")
+        .mayOnlyAccessLayers("protocol", "client")
+        .whereLayer("local stack")
+        .mayNotAccessAnyLayer()
+        .check(MODULES);
+  }
+
+  @Test
+  void clientKnowsNoEngineAndNoStorage() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.freshet.client..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "scala..", "com.azure..")
+        .check(MODULES);
+  }
+
+  @Test
+  void watcherKnowsNoEngine() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.freshet.watcher..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.spark..")
+        .check(MODULES);
+  }
+
+  @Test
+  void enginesNeverCallBackUpstream() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.freshet.client..", "dev.freshet.spark..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.kafka.clients.producer..", "java.net.http..")
+        .check(MODULES);
+  }
+}

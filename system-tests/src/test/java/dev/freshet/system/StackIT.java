@@ -1,0 +1,167 @@
+package dev.freshet.system;
+
+import static dev.freshet.system.WarmTable.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import dev.freshet.stack.Checkout;
+import dev.freshet.stack.ChildProcess;
+import dev.freshet.stack.Tools;
+import dev.freshet.stack.events.BlobEvent;
+import dev.freshet.stack.events.Webhook;
+import dev.freshet.stack.run.Container;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+
+/** The real {@code ./stack}, used as a person would. */
+class StackIT {
+  private static final String PEOPLE = "Id,Name\n1,Ada\n2,Bo\n3,Chen\n";
+  private static final String PEOPLE_EDITED =
+      "Id,Name,Age_range\n1,Ada,30-39\n2,Bo,10-19\n3,Chen,50-59\n4,Di,20-29\n5,Ed,60-69\n6,Fe,0-9\n";
+
+  private Path home;
+
+  @BeforeEach
+  void makeHome(TestInfo test) throws IOException {
+    home = Logs.emptyDirectory(test.getTestMethod().orElseThrow().getName());
+  }
+
+  @Test
+  void stockPyspark_seesTheEditAndOutlivesKafka() throws Exception {
+    Path pyspark = Tools.require("pyspark");
+    try (ChildProcess stack = startStack()) {
+      Container lake = lake();
+      lake.put("people/people.csv", PEOPLE);
+      Files.writeString(
+          home.resolve("typed"), "import story; story.play(spark); print('THE END')\n");
+      String byHand = ". .stack/env; exec pyspark --properties-file .stack/spark.conf <typed";
+      Map<String, String> environment =
+          Map.of(
+              "PATH",
+              pyspark.getParent() + ":" + System.getenv("PATH"),
+              "PYTHONPATH",
+              Checkout.resolve("system-tests/src/test/python").toString(),
+              // Python defines `spark` only on a terminal, or when told to be interactive.
+              "PYSPARK_DRIVER_PYTHON_OPTS",
+              "-i",
+              "PYTHONDONTWRITEBYTECODE",
+              "1");
+      try (ChildProcess shell =
+          ChildProcess.start("pyspark", home, List.of("sh", "-c", byHand), environment)) {
+        shell.awaitOutput("waiting for: edit");
+        lake.put("people/people.csv", PEOPLE_EDITED);
+        Files.createFile(home.resolve("edit"));
+
+        shell.awaitOutput("waiting for: outage");
+        process("kafka").destroyForcibly();
+        lake.put("people/more.csv", "Id,Name,Age_range\n7,Gus,20-29\n");
+        Files.createFile(home.resolve("outage"));
+        shell.awaitSuccess();
+
+        assertThat(shell.output())
+            .containsSubsequence(
+                "second before: 3 rows of Id,Name\n",
+                "stock before: 3 rows of Id,Name\n",
+                "second after: 6 rows of Id,Name,Age_range\n",
+                "stock after: 1 rows of Id,Name\n",
+                "delta: [Row(Id=7)]",
+                "second without Kafka: 7 rows of Id,Name,Age_range\n",
+                "THE END")
+            .doesNotContain("UnknownHostException");
+      }
+      List<ProcessHandle> parts = List.of(process("azurite"), process("watcher"));
+      stack.kill();
+      patiently().until(() -> parts.stream().noneMatch(StackIT::isRunning));
+    }
+  }
+
+  @Test
+  void stack_outlivesAKilledPartAndStopsEverythingOnSigint() throws Exception {
+    try (ChildProcess stack = startStack("--events=manual")) {
+      assertThat(environment())
+          .containsKeys("LAKE_URL", "KAFKA_BOOTSTRAP_SERVERS", "FRESHET_URL", "FRESHET_TOKEN");
+      assertThatThrownBy(() -> launch("second").awaitSuccess())
+          .hasMessageContaining("A stack is already running");
+
+      process("watcher").destroyForcibly();
+      stack.awaitOutput("watcher has ended");
+      lake().put("written-without-a-watcher.csv", PEOPLE);
+      Files.createFile(home.resolve(".stack/restart"));
+      stack.awaitOutput("Kafka and the watcher are running");
+      Webhook webhook =
+          new Webhook(URI.create(environment().get("FRESHET_WEBHOOK_URL")), Webhook.DEADLINE);
+      patiently().until(() -> webhook.deliver(List.of(BlobEvent.deleted("lake", "a")), 0) == 200);
+      assertThat(stack.output()).as("manual means no deliveries").doesNotContain("retrying");
+
+      List<ProcessHandle> parts = List.of(process("azurite"), process("kafka"), process("watcher"));
+      stack.signal("INT");
+      patiently().until(() -> !stack.isAlive());
+
+      assertThat(parts).noneMatch(ProcessHandle::isAlive);
+      assertThat(home.resolve(".stack/env")).doesNotExist();
+    }
+  }
+
+  @Test
+  void stack_withoutNode_saysSoInOneLine() throws Exception {
+    Path bin = Files.createDirectory(home.resolve("bin"));
+    for (String program : List.of("bash", "dirname", "mvn")) {
+      Files.createSymbolicLink(bin.resolve(program), Tools.require(program));
+    }
+    Map<String, String> environment =
+        Map.of("PATH", bin.toString(), "JAVA_HOME", System.getProperty("java.home"));
+    List<String> command = List.of(Checkout.resolve("stack").toString());
+
+    try (ChildProcess stack = ChildProcess.start("stack", home, command, environment)) {
+      assertThatThrownBy(stack::awaitSuccess).hasMessageContaining("ended with status 1");
+      assertThat(stack.output().lines())
+          .containsExactly("Missing prerequisite: Node.js 20 or newer (node is not on PATH)");
+    }
+  }
+
+  private ChildProcess startStack(String... options) throws IOException {
+    ChildProcess stack = launch("stack", options);
+    stack.await(() -> Files.exists(home.resolve(".stack/env")));
+    return stack;
+  }
+
+  private ChildProcess launch(String name, String... options) throws IOException {
+    List<String> command = new ArrayList<>(List.of("" + Checkout.resolve("stack"), "--home=."));
+    command.addAll(List.of(options));
+    return ChildProcess.start(name, home, command, Map.of());
+  }
+
+  private Map<String, String> environment() throws IOException {
+    return Files.readAllLines(home.resolve(".stack/env")).stream()
+        .map(line -> line.replaceAll("^export |'", "").split("=", 2))
+        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+  }
+
+  private Container lake() throws IOException {
+    return new Container(
+        new BlobContainerClientBuilder()
+            .connectionString(environment().get("AZURE_STORAGE_CONNECTION_STRING"))
+            .containerName("lake")
+            .buildClient());
+  }
+
+  private ProcessHandle process(String part) throws IOException {
+    String pid = Files.readString(home.resolve(".stack/" + part + ".pid")).strip();
+    return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+  }
+
+  /** An orphan that has ended counts as alive until it is reaped, but has no command by then. */
+  private static boolean isRunning(ProcessHandle process) {
+    return process.info().command().isPresent();
+  }
+}

@@ -1,0 +1,58 @@
+"""Typed into a stock pyspark shell by StackIT, which makes each change when it is asked to."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pyspark.sql import SparkSession
+
+QUERY = "SELECT * FROM csv_table"
+
+
+def wait_until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("still not true after a minute")
+        time.sleep(0.05)
+
+
+def report(label: str, session: SparkSession) -> None:
+    result = session.sql(QUERY)
+    print(f"{label}: {len(result.collect())} rows of {','.join(result.columns)}", flush=True)
+
+
+def state(session: SparkSession) -> str:
+    return str(session.sql("SHOW FRESHNESS FOR csv_table").collect()[0]["state"])
+
+
+def ask_for(change: str) -> None:
+    print(f"waiting for: {change}", flush=True)
+    wait_until(Path(change).exists)
+
+
+def play(first: SparkSession) -> None:
+    lake = os.environ["LAKE_URL"]
+    second, stock = first.newSession(), first.newSession()
+    stock.conf.set("spark.freshet.enabled", "false")
+    first.sql(
+        "CREATE TABLE csv_table USING CSV OPTIONS (header 'true', inferSchema true)"
+        f" LOCATION '{lake}/people'"
+    )
+    report("second before", second)
+    report("stock before", stock)
+    wait_until(lambda: state(first) == "live")
+
+    ask_for("edit")
+    wait_until(lambda: len(first.sql(QUERY).collect()) == 6)
+    report("second after", second)
+    report("stock after", stock)
+
+    first.sql(f"CREATE TABLE delta_table (Id INT) USING DELTA LOCATION '{lake}/delta'")
+    first.sql("INSERT INTO delta_table VALUES (7)")
+    print(f"delta: {second.table('delta_table').collect()}", flush=True)
+
+    ask_for("outage")
+    wait_until(lambda: state(second) == "degraded")
+    report("second without Kafka", second)
