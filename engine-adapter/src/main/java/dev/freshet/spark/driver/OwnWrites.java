@@ -7,7 +7,10 @@ import dev.freshet.client.protocol.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.execution.SQLExecution;
 
@@ -45,6 +48,24 @@ public final class OwnWrites {
           command.tables().forEach(table -> changedAt.put(key(table), System.nanoTime()));
           return true;
         });
+  }
+
+  /** The executions that are now writing in, above or below any of these locations. */
+  public synchronized Set<Long> writingTo(List<Location> locations) {
+    return running.stream()
+        .filter(
+            command ->
+                command.locations().stream()
+                    .anyMatch(to -> locations.stream().anyMatch(l -> l.covers(to) || to.covers(l))))
+        .map(Running::executionId)
+        .collect(Collectors.toSet());
+  }
+
+  /** The execution that the calling thread is in. */
+  public static Optional<Long> execution(SparkSession session) {
+    return Optional.ofNullable(
+            session.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()))
+        .map(Long::valueOf);
   }
 
   /** Whether a command has changed a table of this name since a time in nanoseconds. */

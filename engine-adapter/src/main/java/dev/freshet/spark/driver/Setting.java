@@ -133,8 +133,8 @@ public final class Setting<T> {
 
   private static Duration timeout(String text) {
     Duration timeout = duration(text);
-    if (timeout.isZero()) {
-      throw new IllegalArgumentException("a timeout must be more than 0");
+    if (timeout.isZero() || timeout.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException("a timeout must be more than 0 and at most 1d");
     }
     return timeout;
   }

@@ -41,6 +41,10 @@ final class CatalogPartitions implements TableFiles {
   private static final Cache<CatalogFileIndex, Memory> MEMORIES =
       Caffeine.newBuilder().weakKeys().build();
 
+  /** Spark lists a metastore's partitions without the table's options, such as pathGlobFilter. */
+  private static final scala.collection.immutable.Map<String, String> NO_OPTIONS =
+      Scala.map(Map.<String, String>of());
+
   /** Lives as long as Spark's index, so it must not lead to that index or to a session. */
   private record Memory(Roots roots, Cache<Path, Listing> listings) {}
 
@@ -65,9 +69,7 @@ final class CatalogPartitions implements TableFiles {
                 key ->
                     new Memory(
                         new Roots(
-                            driver,
-                            stock.hadoopConf(),
-                            SourceOptions.hiddenNames(table.storage().properties())),
+                            driver, stock.hadoopConf(), SourceOptions.hiddenNames(NO_OPTIONS)),
                         Caffeine.newBuilder().softValues().build())));
   }
 
@@ -95,9 +97,9 @@ final class CatalogPartitions implements TableFiles {
   }
 
   @Override
-  public Dependency unchanged(Query query) {
-    Selected before = select(query, List.of(), false);
-    return later -> select(later, List.of(), false).equals(before);
+  public Whole whole(Query query) {
+    Selected all = select(query, List.of(), false);
+    return new Whole(all, () -> index(all));
   }
 
   @Override
@@ -210,7 +212,7 @@ final class CatalogPartitions implements TableFiles {
       super(
           session,
           Scala.<Path>seq(partitions.stream().map(PartitionPath::path).toList()),
-          table.storage().properties(),
+          NO_OPTIONS,
           Option.apply(table.partitionSchema()),
           files,
           Option.apply(

@@ -97,17 +97,38 @@ public final class DiscoveredFiles implements TableFiles {
 
   @Override
   public Current current(Query query, PartitionFilter filter) {
-    if (memory.partlyOutsideAzure) {
-      return new Current(listAnew(), later -> false);
-    }
-    compareWithSparksListing();
     Location root = memory.listings.get(0).location();
     Set<String> unread = query.mustCheckStorage(root, root) ? prunedBy(filter) : Set.of();
-    List<Listing> listings = memory.listings;
-    List<Contents> contents = query.read(listings, root, unread, listing -> false);
-    return new Current(
-        indexOf(contents),
-        later -> later.read(listings, root, unread, listing -> false).equals(contents));
+    List<Contents> contents = read(query, unread);
+    return new Current(indexOf(contents), later -> read(later, unread).equals(contents));
+  }
+
+  @Override
+  public Whole whole(Query query) {
+    List<Contents> contents = read(query, Set.of());
+    return new Whole(contents, () -> indexOf(contents));
+  }
+
+  private List<Contents> read(Query query, Set<String> unread) {
+    compareWithSparksListing();
+    return query.read(memory.listings, memory.listings.get(0).location(), unread, listing -> false);
+  }
+
+  /**
+   * The same files, with partition values read as the types that the relation already has. Casting
+   * newly inferred ones back would turn k=007 into "7".
+   */
+  public FileIndex withPlannedPartitionTypes(FileIndex current) {
+    return current instanceof FreshetFileIndex index
+            && !index.partitionSchema().equals(relation.partitionSchema())
+        ? newIndex(index.contents(), Option.apply(relation.schema()), null)
+        : current;
+  }
+
+  private FreshetFileIndex newIndex(
+      List<Contents> contents, Option<StructType> types, @Nullable PartitionSpec partitions) {
+    return new FreshetFileIndex(
+        relation.sparkSession(), parameters(), types, memory.listings, contents, partitions);
   }
 
   /** Spark lists for a new session, a new DataFrame and REFRESH TABLE, and may be ahead of us. */
@@ -139,7 +160,10 @@ public final class DiscoveredFiles implements TableFiles {
     return pruned;
   }
 
-  private FreshetFileIndex indexOf(List<Contents> contents) {
+  private FileIndex indexOf(List<Contents> contents) {
+    if (memory.partlyOutsideAzure) {
+      return listAnew();
+    }
     synchronized (memory) {
       FreshetFileIndex last = memory.index.get();
       if (last != null && last.contents().equals(contents)) {
@@ -148,12 +172,9 @@ public final class DiscoveredFiles implements TableFiles {
       List<Set<String>> directories = contents.stream().map(c -> c.directories().keySet()).toList();
       Layout layout = memory.layout;
       FreshetFileIndex index =
-          new FreshetFileIndex(
-              relation.sparkSession(),
-              parameters(),
-              userSchema(),
-              memory.listings,
+          newIndex(
               contents,
+              userSchema(),
               layout != null && layout.directories().equals(directories)
                   ? layout.partitions()
                   : null);
@@ -184,11 +205,6 @@ public final class DiscoveredFiles implements TableFiles {
   public boolean stockIsStale(Query query, PartitionFilter filter) {
     return !FileLists.of(current(query, filter).index(), filter)
         .equals(FileLists.of(stock, filter));
-  }
-
-  @Override
-  public Dependency unchanged(Query query) {
-    return current(query, PartitionFilter.NONE).dependency();
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -50,7 +49,7 @@ final class FreshetFileIndex extends PartitioningAwareFileIndex {
     this.listings = listings;
     this.contents = contents;
     Set<Path> bases = new LinkedHashSet<>();
-    Map<Path, FileStatus[]> directories = new HashMap<>();
+    Map<Path, List<Directory>> directories = new HashMap<>();
     for (int i = 0; i < listings.size(); i++) {
       Storage storage = listings.get(i).storage();
       Map<String, Directory> found = contents.get(i).directories();
@@ -63,8 +62,7 @@ final class FreshetFileIndex extends PartitioningAwareFileIndex {
         bases.add(storage.root());
       }
       for (Directory directory : found.values()) {
-        directories.merge(
-            directory.path(), directory.files().toArray(new FileStatus[0]), ArrayUtils::addAll);
+        directories.computeIfAbsent(directory.path(), path -> new ArrayList<>(1)).add(directory);
       }
       FileStatus rootFile = contents.get(i).rootFile();
       if (rootFile != null) {
@@ -72,8 +70,20 @@ final class FreshetFileIndex extends PartitioningAwareFileIndex {
       }
     }
     this.roots = Scala.seq(bases);
-    this.byDirectory = Scala.map(directories);
+    Map<Path, FileStatus[]> merged = new HashMap<>();
+    directories.forEach((path, views) -> merged.put(path, union(views)));
+    this.byDirectory = Scala.map(merged);
     this.partitions = partitions != null ? partitions : inferPartitioning();
+  }
+
+  /** Roots may overlap. Statuses are equal when their paths are. */
+  private static FileStatus[] union(List<Directory> views) {
+    return views.size() == 1
+        ? views.get(0).files().toArray(new FileStatus[0])
+        : views.stream()
+            .flatMap(view -> view.files().stream())
+            .distinct()
+            .toArray(FileStatus[]::new);
   }
 
   List<Contents> contents() {
@@ -114,7 +124,9 @@ final class FreshetFileIndex extends PartitioningAwareFileIndex {
             .forEach(entry -> read.addAll(entry.getValue().files()));
       }
       read.removeIf(file -> !matchPathPattern(file));
-      known = Scala.seq(read);
+      // Spark itself reads a file twice if two flat roots name it.
+      known =
+          Scala.<FileStatus>seq(nested && listings.size() > 1 ? new LinkedHashSet<>(read) : read);
       files = known;
     }
     return known;
@@ -131,4 +143,17 @@ final class FreshetFileIndex extends PartitioningAwareFileIndex {
   /** Does nothing: a refresh goes to Spark's own index, which stays in the analysed plan. */
   @Override
   public void refresh() {}
+
+  /** Lets Spark reuse an exchange between two reads of one path. The relation has the options. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof FreshetFileIndex that
+        && listings.equals(that.listings)
+        && contents.equals(that.contents);
+  }
+
+  @Override
+  public int hashCode() {
+    return contents.hashCode();
+  }
 }

@@ -3,6 +3,7 @@ package dev.freshet.spark.index;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.spark.driver.Query;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
@@ -11,6 +12,13 @@ import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 public interface TableFiles {
   /** An index for one query, and what it rests on. */
   record Current(FileIndex index, Dependency dependency) {}
+
+  /**
+   * All of a table's files.
+   *
+   * @param version equal for as long as no file changes
+   */
+  record Whole(Object version, Supplier<FileIndex> index) {}
 
   static TableFiles of(Query query, Leaf leaf) {
     return leaf.index() instanceof CatalogFileIndex catalog
@@ -29,8 +37,8 @@ public interface TableFiles {
   /** Whether Spark's own index would give this query other files than storage holds. */
   boolean stockIsStale(Query query, PartitionFilter filter);
 
-  /** Holds for as long as no file changes. Leaves Spark's caches as they are. */
-  Dependency unchanged(Query query);
+  /** Every file of every partition. Leaves Spark's caches as they are. */
+  Whole whole(Query query);
 
   /** The index that a new application would build, for when a repair fails. */
   FileIndex listAnew();

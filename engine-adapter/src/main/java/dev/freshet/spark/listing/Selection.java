@@ -62,7 +62,10 @@ public final class Selection {
     if (name.isEmpty() || name.equals(".") || name.equals("..")) {
       return false;
     }
-    return level < glob.size() ? patterns.get(level).matches(name) : !isHidden(name);
+    // A glob matches hidden directories too, except for the log of a stream's output.
+    return level < glob.size()
+        ? patterns.get(level).matches(name) && !name.equals("_spark_metadata")
+        : !isHidden(name);
   }
 
   boolean isHidden(String name) {

@@ -1,10 +1,16 @@
 package dev.freshet.spark.rules;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.spark.scala.Internals;
 import dev.freshet.spark.scala.Scala;
 import dev.freshet.spark.shim.Sessions;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CacheManager;
@@ -16,8 +22,9 @@ import scala.collection.Seq;
 /** Spark's cached plans, one at a time. Its public calls can only refresh them by the lot. */
 @SuppressWarnings("ReferenceEquality") // Equal entries can rest on different files.
 record CacheEntries(SparkSession session) {
-  /** Held while an entry is replaced, so that racing queries replace it once. */
-  static final Object LOCK = new Object();
+  // By plan, which an entry keeps when it is planned again. A holder waits only for the entries
+  // that its own is built on, so there is no cycle.
+  private static final Cache<LogicalPlan, Lock> LOCKS = Caffeine.newBuilder().weakKeys().build();
 
   record Entry(LogicalPlan plan, CachedRDDBuilder builder) {}
 
@@ -34,6 +41,23 @@ record CacheEntries(SparkSession session) {
 
   Optional<Entry> of(LogicalPlan plan) {
     return all().stream().filter(entry -> entry.plan().sameResult(plan)).findFirst();
+  }
+
+  /** Changes an entry unless another query has got there first, and says whether it did. */
+  boolean exclusively(CachedRDDBuilder builder, Consumer<Entry> change) {
+    Optional<Entry> entry = holding(builder);
+    if (entry.isEmpty()) {
+      return false;
+    }
+    Lock lock = LOCKS.asMap().computeIfAbsent(entry.get().plan(), plan -> new ReentrantLock());
+    Failable.run(lock::lockInterruptibly);
+    try {
+      entry = holding(builder);
+      entry.ifPresent(change);
+      return entry.isPresent();
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Frees the entry's data and plans it again. It stays cached, and fills when next read. */

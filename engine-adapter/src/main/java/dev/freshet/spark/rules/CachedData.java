@@ -2,6 +2,8 @@ package dev.freshet.spark.rules;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.driver.OwnWrites;
 import dev.freshet.spark.driver.Query;
 import dev.freshet.spark.driver.Source.Handling;
 import dev.freshet.spark.driver.Warnings;
@@ -13,6 +15,7 @@ import dev.freshet.spark.scala.Plans;
 import dev.freshet.spark.scala.Scala;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.columnar.CachedRDDBuilder;
@@ -68,20 +71,48 @@ final class CachedData {
       run.dependsOn(later -> !mayBeWatched(later, basis.plan()));
       return cached;
     }
+    List<Location> read = locations(query, basis.plan());
+    Set<Long> writers = query.driver().ownWrites().writingTo(read);
+    boolean writesWhatItReads =
+        OwnWrites.execution(query.session()).filter(writers::contains).isPresent();
+    boolean holds;
     try {
-      if (proof.isPresent() && proof.get().holds(query)) {
-        run.dependsOn(proof.get());
-        return cached;
-      }
+      holds = proof.isPresent() && proof.get().holds(query);
     } catch (Exception e) {
+      if (writesWhatItReads) {
+        // Reading past the cache would read files that this very command deletes.
+        throw e;
+      }
       Warnings.once("Could not check cached data against storage; reading past it", e);
-      run.dependsOn(later -> false);
-      return standIn(cached, query.session().sessionState().optimizer().execute(basis.plan()));
+      return readPast(run, cached, basis);
     }
-    if (planAgain(run, entries, cached.cacheBuilder()) && proof.isPresent()) {
-      countRefill(query, basis.plan());
+    if (holds) {
+      run.dependsOn(proof.get());
+      if (writesWhatItReads) {
+        // Users cache in order to overwrite the source, and we may have emptied their cache.
+        cached.cacheBuilder().cachedColumnBuffers().count();
+      }
+      return cached;
+    }
+    if (!writers.isEmpty() && !writesWhatItReads) {
+      // A running overwrite may hold its only copy of the rows in this entry.
+      return readPast(run, cached, basis);
+    }
+    if (planAgain(run, entries, cached.cacheBuilder()) && proof.isPresent() && !read.isEmpty()) {
+      query.activity(read.get(0)).cacheRefreshed();
     }
     return standIn(cached, Relations.plan(query.session(), basis.plan()).optimizedPlan());
+  }
+
+  private static LogicalPlan readPast(Optimization run, InMemoryRelation cached, Basis basis) {
+    run.dependsOn(later -> false);
+    return standIn(cached, run.query().session().sessionState().optimizer().execute(basis.plan()));
+  }
+
+  private static List<Location> locations(Query query, LogicalPlan plan) {
+    return Leaf.allIn(plan).stream()
+        .flatMap(leaf -> leaf.locations(query.driver()).stream())
+        .toList();
   }
 
   /** A partition may lie anywhere, whatever the table's root. */
@@ -94,24 +125,24 @@ final class CachedData {
   }
 
   private static boolean planAgain(Optimization run, CacheEntries entries, CachedRDDBuilder stale) {
-    synchronized (CacheEntries.LOCK) {
-      Optional<CacheEntries.Entry> entry = entries.holding(stale);
-      if (entry.isEmpty()) {
-        return false;
-      }
-      LogicalPlan plan = entry.get().plan();
-      List<Dependency> dependencies =
-          run.dependenciesOf(
-              () -> {
-                for (Leaf leaf : Leaf.allIn(plan)) {
-                  selfListing(run.query(), leaf).ifPresent(run::dependsOn);
-                }
-                entries.planAgain(entry.get());
-              });
-      Basis basis = new Basis(plan, Optional.of(new Proof(run.query().startedAt(), dependencies)));
-      entries.of(plan).ifPresent(rebuilt -> BASES.put(rebuilt.builder(), basis));
-      return true;
-    }
+    return entries.exclusively(
+        stale,
+        entry -> {
+          List<Dependency> dependencies =
+              run.dependenciesOf(
+                  () -> {
+                    for (Leaf leaf : Leaf.allIn(entry.plan())) {
+                      selfListing(run.query(), leaf).ifPresent(run::dependsOn);
+                    }
+                    entries.planAgain(entry);
+                  });
+          Proof proof = new Proof(run.query().startedAt(), dependencies);
+          entries
+              .of(entry.plan())
+              .ifPresent(
+                  rebuilt ->
+                      BASES.put(rebuilt.builder(), new Basis(entry.plan(), Optional.of(proof))));
+        });
   }
 
   /** What cached data rests on for the readers that are fresh by themselves when not cached. */
@@ -122,13 +153,6 @@ final class CachedData {
     return leaf.handling() == Handling.HIVE
         ? leaf.table().map(table -> HiveFiles.dependency(query, table))
         : Optional.empty();
-  }
-
-  private static void countRefill(Query query, LogicalPlan plan) {
-    Leaf.allIn(plan).stream()
-        .flatMap(leaf -> leaf.locations(query.driver()).stream().limit(1))
-        .findFirst()
-        .ifPresent(location -> query.activity(location).cacheRefreshed());
   }
 
   /** Always a projection, as Spark would drop a relation that merely equals the old one. */

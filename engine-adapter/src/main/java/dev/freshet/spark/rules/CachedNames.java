@@ -42,9 +42,7 @@ final class CachedNames {
     if (Relations.resolve(query.session(), name) instanceof SubqueryAlias now
         && sameObject(now, cached)
         && !now.sameResult(cached)) {
-      synchronized (CacheEntries.LOCK) {
-        entries.holding(entry.builder()).ifPresent(still -> entries.replace(still, now));
-      }
+      entries.exclusively(entry.builder(), still -> entries.replace(still, now));
     }
   }
 

@@ -2,11 +2,13 @@ package dev.freshet.spark.rules;
 
 import dev.freshet.client.protocol.Location;
 import dev.freshet.spark.driver.Driver;
+import dev.freshet.spark.driver.OwnWrites;
 import dev.freshet.spark.driver.Warnings;
 import dev.freshet.spark.index.HiveFiles;
 import dev.freshet.spark.scala.Plans;
 import dev.freshet.spark.scala.Scala;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
@@ -19,7 +21,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
 import scala.Some;
 
@@ -43,8 +44,8 @@ final class Commands {
   }
 
   static void announce(LogicalPlan plan, SparkSession session, Driver driver) {
-    String execution = session.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-    if (execution == null) {
+    Optional<Long> execution = OwnWrites.execution(session);
+    if (execution.isEmpty()) {
       return;
     }
     Commands targets = new Commands(session, driver);
@@ -56,13 +57,14 @@ final class Commands {
       }
     }
     if (!targets.locations.isEmpty() || !targets.tables.isEmpty()) {
-      driver.ownWrites().began(Long.parseLong(execution), targets.locations, targets.tables);
+      driver.ownWrites().began(execution.get(), targets.locations, targets.tables);
     }
   }
 
   private void add(LogicalPlan command) throws Exception {
     boolean writes = WRITES_FILES.matcher(command.nodeName()).matches();
     boolean alters = CHANGES_CATALOG.matcher(command.nodeName()).matches();
+
     if (command instanceof SaveIntoDataSourceCommand save) {
       Scala.option(save.options(), "path").map(Path::new).ifPresent(this::addPath);
     }
@@ -77,6 +79,15 @@ final class Commands {
     }
   }
 
+  /** A partition may lie outside the root. Asking is left to the tables whose root is in Azure. */
+  private void addTable(CatalogTable table) {
+    Optional<Path> root = Scala.optional(table.storage().locationUri()).map(Path::new);
+    if (root.flatMap(driver::locate).isPresent()) {
+      addPath(root.get());
+      HiveFiles.directories(session, table).forEach(this::addPath);
+    }
+  }
+
   private void addFiles(Object target) throws Exception {
     SessionCatalog catalog = session.sessionState().catalog();
     if (target instanceof Path path) {
@@ -84,8 +95,7 @@ final class Commands {
     } else if (target instanceof CatalogStorageFormat storage) {
       Scala.optional(storage.locationUri()).map(Path::new).ifPresent(this::addPath);
     } else if (target instanceof CatalogTable table) {
-      addFiles(table.storage());
-      HiveFiles.directories(session, table).forEach(this::addPath);
+      addTable(table);
     } else if (target instanceof TableIdentifier name && catalog.tableExists(name)) {
       addFiles(catalog.getTableMetadata(name));
     }

@@ -3,6 +3,7 @@ package dev.freshet.spark.rules;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.driver.OwnWrites;
 import dev.freshet.spark.driver.Query;
 import dev.freshet.spark.driver.Source.Handling;
 import dev.freshet.spark.driver.Warnings;
@@ -16,7 +17,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.columnar.CachedRDDBuilder;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.slf4j.Logger;
@@ -82,16 +82,19 @@ final class Observer {
   }
 
   private static Optional<Dependency> listed(Query query, Leaf leaf) {
-    return leaf.handling() == Handling.BY_PATH
-        ? Optional.of(TableFiles.of(query, leaf).unchanged(query))
-        : Optional.empty();
+    if (leaf.handling() != Handling.BY_PATH) {
+      return Optional.empty();
+    }
+    TableFiles files = TableFiles.of(query, leaf);
+    Object version = files.whole(query).version();
+    return Optional.of(later -> files.whole(later).version().equals(version));
   }
 
   static void report(Query query, Location root, String what) {
     query.activity(root).staleRead();
     LOG.warn(
         "Stale query (SQL execution {}): {} at {} is out of date",
-        query.session().sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        OwnWrites.execution(query.session()).orElse(null),
         what,
         root);
   }

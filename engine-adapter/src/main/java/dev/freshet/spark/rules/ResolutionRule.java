@@ -135,10 +135,7 @@ public final class ResolutionRule extends FreshetRule {
     HadoopFsRelation stored = leaf.relation();
     CatalogTable table = leaf.table().orElseThrow();
     Evolution evolution = new Evolution(session, stored);
-    StructType columns =
-        evolution
-            .ofTable(table, files.current(query, PartitionFilter.NONE).index())
-            .orElse(stored.dataSchema());
+    StructType columns = evolution.ofTable(table, files.whole(query)).orElse(stored.dataSchema());
     if (columns.equals(stored.dataSchema())) {
       return alias;
     }

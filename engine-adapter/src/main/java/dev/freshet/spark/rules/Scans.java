@@ -67,9 +67,11 @@ final class Scans {
       return leaf.node();
     }
     Optional<Location> root = files.watchedRoot(query);
-    FileIndex index = indexOf(files, leaf, filter);
+    FileIndex listed = indexOf(files, leaf, filter);
+    FileIndex index =
+        files instanceof DiscoveredFiles found ? found.withPlannedPartitionTypes(listed) : listed;
     FileFormat format =
-        root.isPresent() ? formatFor(leaf, files, index) : leaf.relation().fileFormat();
+        root.isPresent() ? formatFor(leaf, files, index, filter) : leaf.relation().fileFormat();
     return withFiles(leaf, index, format, root);
   }
 
@@ -88,23 +90,25 @@ final class Scans {
   }
 
   /** Reads by name wherever the columns came from the files and not from the user. */
-  private FileFormat formatFor(Leaf leaf, TableFiles files, FileIndex index) {
+  private FileFormat formatFor(
+      Leaf leaf, TableFiles files, FileIndex index, PartitionFilter filter) {
     HadoopFsRelation relation = leaf.relation();
     Optional<CatalogTable> table = leaf.table();
     Optional<StructType> columns = Optional.empty();
     Evolution evolution = new Evolution(query.session(), relation);
     if (table.isPresent()) {
-      if (Evolution.appliesTo(table.get())) {
-        columns = evolution.ofTable(table.get(), index);
+      if (Evolution.appliesTo(table.get())
+          && evolution.follows(table.get(), () -> files.whole(query))) {
+        columns = Optional.of(evolution.withFiles(index, filter, file -> true));
       }
     } else if (Evolution.hasHeaders(relation)
         && files instanceof DiscoveredFiles found
         && found.schemaWasInferred()
-        && !FileLists.read(index, PartitionFilter.NONE).allMatch(found::sparkListed)) {
+        && !FileLists.read(index, filter).allMatch(found::sparkListed)) {
       columns =
           Optional.of(
               Scala.flag(relation.options(), "inferSchema")
-                  ? evolution.withFiles(index, file -> !found.sparkListed(file))
+                  ? evolution.withFiles(index, filter, file -> !found.sparkListed(file))
                   : relation.dataSchema());
     }
     columns.ifPresent(now -> refuseOutgrownColumns(leaf, now));
@@ -120,7 +124,7 @@ final class Scans {
       if (!type.typeName().equals(column.dataType().typeName()) && isUsed(leaf, column.name())) {
         throw new IllegalStateException(
             ("Column `%s` of %s now holds %s values, but it was %s when this DataFrame was made."
-                    + " Make the DataFrame again.")
+                    + " Make the DataFrame, or the temporary view, again.")
                 .formatted(
                     column.name(), leaf.roots().get(0), type.sql(), column.dataType().sql()));
       }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.freshet.spark.driver.Warnings;
 import dev.freshet.spark.index.FileLists;
 import dev.freshet.spark.index.PartitionFilter;
+import dev.freshet.spark.index.TableFiles;
 import dev.freshet.spark.scala.Scala;
 import dev.freshet.spark.shim.SourceOptions;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -32,10 +35,20 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class Evolution {
   private static final String PROPERTY = "freshet.schema";
-  private static final Cache<FileIndex, Survey> SURVEYS = Caffeine.newBuilder().weakKeys().build();
+  private static final long TIME_RESOLUTION_MILLIS = 2_000;
 
-  /** What the files of one index hold, and when the oldest of them was written. */
-  private record Survey(List<StructType> schemas, long oldest) {}
+  /** By Spark's own index, which lives as long as a session's relation. */
+  private static final Cache<FileIndex, Survey> TABLES = Caffeine.newBuilder().weakKeys().build();
+
+  /** By the index of a scan, which never changes. */
+  private static final Cache<FileIndex, Survey> SCANS = Caffeine.newBuilder().weakKeys().build();
+
+  /**
+   * What some files hold, and when the oldest of them was written.
+   *
+   * @param complete false if a file could not be read, so that the next query tries again
+   */
+  private record Survey(Object version, List<StructType> schemas, long oldest, boolean complete) {}
 
   private final SparkSession session;
   private final HadoopFsRelation relation;
@@ -74,43 +87,63 @@ public final class Evolution {
   }
 
   /** A table's data columns; empty if it was plainly declared with names of its own. */
-  public Optional<StructType> ofTable(CatalogTable table, FileIndex current) {
-    Survey survey = SURVEYS.getIfPresent(current);
-    if (survey == null) {
-      survey = survey(current, file -> true);
+  public Optional<StructType> ofTable(CatalogTable table, TableFiles.Whole files) {
+    Survey survey = TABLES.getIfPresent(relation.location());
+    if (survey == null || !survey.complete() || !survey.version().equals(files.version())) {
+      survey = survey(files.version(), FileLists.read(files.index().get(), PartitionFilter.NONE));
+      TABLES.put(relation.location(), survey);
     }
-    List<String> stored = List.of(table.schema().fieldNames());
-    boolean renamed =
-        hasHeaders(relation)
-            && survey.oldest() < table.createTime()
-            && survey.schemas().stream()
-                .flatMapToInt(s -> Arrays.stream(names.match(List.of(s.fieldNames()), stored)))
-                .allMatch(position -> position < 0);
-    return renamed ? Optional.empty() : Optional.of(merge(survey.schemas()));
+    return isDeclared(table, survey) ? Optional.empty() : Optional.of(merge(survey.schemas()));
   }
 
-  /** The data columns that a DataFrame would have, given some files that it has not seen. */
-  public StructType withFiles(FileIndex current, Predicate<FileStatus> unseen) {
-    Survey survey = SURVEYS.getIfPresent(current);
-    return merge((survey != null ? survey : survey(current, unseen)).schemas());
+  /** Whether a table's columns follow its files, as last found. */
+  public boolean follows(CatalogTable table, Supplier<TableFiles.Whole> files) {
+    Survey last = TABLES.getIfPresent(relation.location());
+    return last != null ? !isDeclared(table, last) : ofTable(table, files.get()).isPresent();
   }
 
-  private Survey survey(FileIndex index, Predicate<FileStatus> wanted) {
-    List<FileStatus> files =
-        FileLists.read(index, PartitionFilter.NONE)
-            .filter(f -> f.getLen() > 0)
-            .filter(wanted)
-            .toList();
+  /**
+   * Spark does not record whether it inferred a schema. It did not if the files fit the stored
+   * columns in number but none in name: none in any name, or already when the table was created.
+   */
+  private boolean isDeclared(CatalogTable table, Survey survey) {
+    List<String> stored = List.of(table.dataSchema().fieldNames());
+    long mostMatched = 0;
+    for (StructType found : survey.schemas()) {
+      if (!found.isEmpty() && found.size() != stored.size()) {
+        return false;
+      }
+      int[] positions = names.match(List.of(found.fieldNames()), stored);
+      mostMatched = Math.max(mostMatched, Arrays.stream(positions).filter(at -> at >= 0).count());
+    }
+    boolean olderThanTable = survey.oldest() < table.createTime() - TIME_RESOLUTION_MILLIS;
+    return hasHeaders(relation)
+        && !survey.schemas().isEmpty()
+        && (mostMatched == 0 || (mostMatched < stored.size() && olderThanTable));
+  }
+
+  /** The data columns that the relation would have, given some of the files that a scan reads. */
+  public StructType withFiles(
+      FileIndex current, PartitionFilter filter, Predicate<FileStatus> wanted) {
+    boolean everyPartition = filter.conditions().isEmpty();
+    Survey survey = everyPartition ? SCANS.getIfPresent(current) : null;
+    if (survey == null || !survey.complete()) {
+      survey = survey("", FileLists.read(current, filter).filter(wanted));
+      if (everyPartition) {
+        SCANS.put(current, survey);
+      }
+    }
+    return merge(survey.schemas());
+  }
+
+  private Survey survey(Object version, Stream<FileStatus> listed) {
+    List<FileStatus> files = listed.filter(file -> file.getLen() > 0).toList();
     FileSchemas known = FileSchemas.of(session, relation);
-    Survey survey =
-        new Survey(
-            known.distinct(session, relation, files),
-            files.stream().mapToLong(FileStatus::getModificationTime).min().orElse(Long.MAX_VALUE));
-    // A file that could not be read is tried again by the next query.
-    if (known.knowsAll(files)) {
-      SURVEYS.put(index, survey);
-    }
-    return survey;
+    return new Survey(
+        version,
+        known.distinct(session, relation, files),
+        files.stream().mapToLong(FileStatus::getModificationTime).min().orElse(Long.MAX_VALUE),
+        known.knowsAll(files));
   }
 
   private StructType merge(List<StructType> schemas) {
@@ -120,7 +153,11 @@ public final class Evolution {
             ? Widening.Format.JSON
             : csv ? Widening.Format.CSV : Widening.Format.TYPED;
     Widening widening =
-        new Widening(names, format, Scala.option(relation.options(), "dateFormat").isPresent());
+        new Widening(
+            names,
+            format,
+            Stream.of("dateFormat", "timestampFormat")
+                .anyMatch(name -> Scala.option(relation.options(), name).isPresent()));
     StructType stored = relation.dataSchema();
     StructType merged = stored;
     for (StructType found : schemas) {

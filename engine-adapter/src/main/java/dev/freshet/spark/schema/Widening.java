@@ -13,14 +13,17 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
 
 /**
  * Merges what a file holds into a schema. Columns keep their order and comments, new ones are
  * appended, and a type only ever grows.
  *
- * @param ownDateFormat whether dates are spelt in a way that a timestamp column cannot read
+ * @param ownDateFormat whether the table sets how dates or timestamps are spelt
  */
 record Widening(ColumnNames names, Format format, boolean ownDateFormat) {
+
+  private static final int DIGITS_OF_LONG = 19;
 
   enum Format {
     CSV,
@@ -75,10 +78,14 @@ record Widening(ColumnNames names, Format format, boolean ownDateFormat) {
       return known instanceof NumericType && found instanceof NumericType;
     }
     if (known instanceof DecimalType decimal) {
-      return decimal.scale() == 0;
+      // Inference turns to decimals only past the range of a long.
+      return decimal.scale() == 0 && decimal.precision() >= DIGITS_OF_LONG;
     }
     if (known instanceof DatetimeType) {
-      return format == Format.CSV;
+      // Inference takes a date spelt 20270101 for a number.
+      return format == Format.CSV
+          && !(known instanceof TimestampNTZType)
+          && !(ownDateFormat && found instanceof NumericType);
     }
     return List.of(
             DataTypes.IntegerType, DataTypes.LongType, DataTypes.DoubleType, DataTypes.BooleanType)

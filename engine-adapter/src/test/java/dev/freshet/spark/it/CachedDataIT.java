@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -16,6 +17,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CachedDataIT extends SparkCase {
   @BeforeEach
@@ -116,6 +119,39 @@ class CachedDataIT extends SparkCase {
   void dataCachedByASessionWithFreshetOff() {
     sql(stock, "CACHE TABLE $t");
     assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "2"), "1", "2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag(CORE)
+  void cachingInOrderToOverwriteTheSourceLosesNothing(boolean plannedInBetween) {
+    Dataset<Row> cached = spark.read().csv(lake.url("data")).cache();
+    cached.count();
+    lake.put("data/b.csv", "2");
+    if (plannedInBetween) {
+      cached.select("*").inputFiles();
+    }
+    // Another query comes once the overwrite has deleted the files, and hears of that.
+    LakeFileSystem.interceptor =
+        call -> {
+          if (!Files.exists(lake.local("data/a.csv"))) {
+            LakeFileSystem.interceptor = next -> {};
+            lake.announceTree("data");
+            CompletableFuture.runAsync(() -> rows(cached)).join();
+          }
+        };
+    cached.write().mode("overwrite").csv(lake.url("data"));
+    assertThat(rows(stock.read().csv(lake.url("data")))).containsExactly("1", "2");
+  }
+
+  @Test
+  void rootsInsideAndOutsideAzure() {
+    lake.put("local/a.csv", "5");
+    Dataset<Row> both = spark.read().csv(lake.url("data"), lake.local("local").toString()).cache();
+    both.count();
+    assertThat(filesOpenedDuring(both::count)).isEmpty();
+    lake.put("data/b.csv", "2");
+    assertThat(rows(both)).containsExactly("1", "2", "5");
   }
 
   @Test

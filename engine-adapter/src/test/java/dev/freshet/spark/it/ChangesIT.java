@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -156,6 +157,46 @@ class ChangesIT extends SparkCase {
         },
         "1",
         "2");
+  }
+
+  @Test
+  void overlappingRootsGiveWhatSparkGives() {
+    lake.put("data/day=1/a.csv", "1");
+    lake.put("data/day=2/a.csv", "2");
+    List<List<String>> cases =
+        List.of(
+            List.of("data", "data"),
+            List.of("data/day=*", "data/day=2*"),
+            List.of("data/day=1", "data/day=1/a.csv"),
+            List.of("data/{day=1/*,day=*/a.csv}"));
+    for (List<String> roots : cases) {
+      for (Map<String, String> options :
+          List.of(
+              Map.<String, String>of(),
+              Map.of("basePath", lake.url("data")),
+              Map.of("recursiveFileLookup", "true"))) {
+        String[] paths = roots.stream().map(lake::url).toArray(String[]::new);
+        assertThat(rows(spark.read().options(options).csv(paths)))
+            .as("%s with %s", roots, options)
+            .isEqualTo(rows(stock.read().options(options).csv(paths)));
+      }
+    }
+  }
+
+  @Test
+  void globSkipsTheLogOfAStream() {
+    lake.put("data/a.csv", "1");
+    lake.put("data/_spark_metadata/0", "v1");
+    assertThat(rows(spark.read().csv(lake.url("data/*")))).containsExactly("1");
+  }
+
+  @Test
+  void heldDataFrameReadsPartitionValuesAsItsOwnTypes() {
+    lake.put("data/k=007/a.csv", "1");
+    lake.put("data/k=abc/a.csv", "2");
+    Dataset<Row> held = spark.read().csv(lake.url("data"));
+    lake.delete("data/k=abc");
+    assertThat(rows(held.where("k = '007'"))).containsExactly("1,007");
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.freshet.spark.testing.Topic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -213,6 +214,14 @@ class ReadersIT extends SparkCase {
     assertThat(wide.select("*").queryExecution().optimizedPlan().stats().sizeInBytes().toLong())
         .isEqualTo(13);
     assertThat(rows(wide.select("_metadata.file_size"))).containsExactly("6", "7");
+  }
+
+  @Test
+  void twoReadsOfOnePathShareAnExchange() {
+    spark.conf().set("spark.sql.adaptive.enabled", "false");
+    Supplier<Dataset<Row>> counts = () -> spark.read().csv(lake.url("data")).groupBy("_c0").count();
+    assertThat(counts.get().union(counts.get()).queryExecution().executedPlan().toString())
+        .contains("ReusedExchange");
   }
 
   @Test

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.spark.testing.SparkCase;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -139,7 +142,7 @@ class SchemasIT extends SparkCase {
     lake.put("data/a.csv", "id,name,score", "1,ann,100.5");
     assertThat(rows(held.select("name"))).containsExactly("ann");
     assertThatThrownBy(() -> rows(held))
-        .hasMessageContainingAll("`score`", "DOUBLE", "INT", "Make the DataFrame again");
+        .hasMessageContainingAll("`score`", "DOUBLE", "INT", "Make the DataFrame");
   }
 
   @Test
@@ -193,6 +196,17 @@ class SchemasIT extends SparkCase {
   }
 
   @Test
+  void newSessionListsOnlyThePartitionsThatItReads() {
+    IntStream.range(0, 5).forEach(day -> lake.put("data/day=" + day + "/a.csv", "id", "1"));
+    createInferred("");
+    sql("MSCK REPAIR TABLE $t");
+    rows(spark);
+    assertThat(callsDuring(() -> rows(sql(newSession(), "SELECT * FROM $t WHERE day = 1"))))
+        .filteredOn(call -> call.contains("day="))
+        .containsExactly("list data/day=1");
+  }
+
+  @Test
   void fixedOptsOut() {
     people();
     sql("ALTER TABLE $t SET TBLPROPERTIES ('freshet.schema' = 'fixed')");
@@ -207,6 +221,32 @@ class SchemasIT extends SparkCase {
         "CREATE TABLE $t (id INT, name STRING) USING csv OPTIONS (header true, inferSchema true)"
             + " LOCATION '$lake/data'");
     assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "x,y", "2,bob"), "1,ann", "2,bob");
+  }
+
+  @Test
+  void tableDeclaredWithOneNameOfItsOwnOverOlderFilesIsReadByPosition() throws IOException {
+    lake.put("data/a.csv", "id,First Name", "1,ann");
+    Files.setLastModifiedTime(lake.local("data/a.csv"), FileTime.fromMillis(0));
+    sql(
+        "CREATE TABLE $t (id INT, name STRING) USING csv OPTIONS (header true, inferSchema true) LOCATION '$lake/data'");
+    assertOnlyFreshetFollows(
+        () -> lake.put("data/b.csv", "id,First Name", "2,bob"), "1,ann", "2,bob");
+  }
+
+  @Test
+  void renamedColumnIsANewColumn() {
+    people();
+    assertOnlyFreshetFollows(
+        () -> lake.put("data/a.csv", "id,name,age", "1,ann,7"), "1,ann,null,7");
+  }
+
+  @Test
+  void declaredTypesThatFitAreKept() {
+    lake.put("data/a.csv", "day,at,amount", "20270101,2027-01-01T10:00:00,12");
+    sql(
+        "CREATE TABLE $t (day DATE, at TIMESTAMP_NTZ, amount DECIMAL(5,0)) USING csv"
+            + " OPTIONS (header true, inferSchema true, dateFormat 'yyyyMMdd') LOCATION '$lake/data'");
+    assertThat(columns(spark)).isEqualTo(columns(stock));
   }
 
   @Test
