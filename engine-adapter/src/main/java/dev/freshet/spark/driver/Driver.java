@@ -9,6 +9,7 @@ import dev.freshet.spark.listing.Feed;
 import dev.freshet.spark.listing.Listing;
 import dev.freshet.spark.listing.Storage;
 import dev.freshet.spark.scala.Scala;
+import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +19,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.JobArtifactSet;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
@@ -90,6 +92,7 @@ public final class Driver {
     quietKafka();
     Driver driver = new Driver(session);
     SparkContext context = session.sparkContext();
+    shipJar(context);
     context.env().metricsSystem().registerSource(new Metrics(driver.client, driver.usage));
     context.addSparkListener(driver.repeatedActions);
     context.addSparkListener(
@@ -101,6 +104,25 @@ public final class Driver {
           }
         });
     return driver;
+  }
+
+  /**
+   * Executors read CSV headers with our code, which a driver-only class path would not give them.
+   */
+  private static void shipJar(SparkContext context) {
+    String jar = Scala.optional(SparkContext.jarOfClass(Driver.class)).orElse("");
+    String name = new File(jar).getName();
+    if (!context.isLocal()
+        && Scala.list(context.listJars()).stream().noneMatch(sent -> sent.endsWith(name))
+        && !jar.isEmpty()) {
+      // Outside any session's own artifacts, so that it serves them all.
+      JobArtifactSet.withActiveJobArtifactState(
+          null,
+          () -> {
+            context.addJar(jar);
+            return jar;
+          });
+    }
   }
 
   /** Our copy of Kafka warns each second while a broker is down; the client says so once. */
