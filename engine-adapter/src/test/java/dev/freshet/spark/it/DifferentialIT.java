@@ -30,6 +30,7 @@ class DifferentialIT extends SparkCase {
   private static final long SEED = Long.getLong("differential.seed", 1);
   private static final int STEPS_PER_HISTORY = 250;
 
+  private SparkSession oracle;
   private Random random;
   private List<Subject> subjects;
   private List<SparkSession> sessions;
@@ -45,6 +46,7 @@ class DifferentialIT extends SparkCase {
   @Tag(CORE)
   @Timeout(value = 6, unit = TimeUnit.HOURS)
   void everyResultEqualsANewApplications() {
+    oracle = Engine.separateStock(spark);
     for (int done = 0; done < STEPS; done += STEPS_PER_HISTORY) {
       begin(SEED * 1_000_003 + done);
       for (int step = 0; step < Math.min(STEPS_PER_HISTORY, STEPS - done); step++) {
@@ -106,9 +108,16 @@ class DifferentialIT extends SparkCase {
     held.removeIf(h -> h.subject() == subject);
   }
 
+  /** Its application never caches data, so a new session of it remembers nothing. */
+  private SparkSession newOracleSession() {
+    SparkSession session = oracle.newSession();
+    session.conf().set("spark.freshet.enabled", "false");
+    return session;
+  }
+
   private String query(Subject subject, SparkSession session) {
     String name = subject.name();
-    Dataset<Row> truth = subject.createdAgain(Engine.separateStock(spark));
+    Dataset<Row> truth = subject.createdAgain(newOracleSession());
     List<Held> frames = held.stream().filter(h -> h.subject() == subject).toList();
     int choice = random.nextInt(frames.isEmpty() ? 4 : 6);
     log.add("(query " + choice + " on " + name + ")");

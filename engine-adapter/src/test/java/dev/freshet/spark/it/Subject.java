@@ -119,6 +119,7 @@ final class Subject {
           .map(file -> file.withColumn("id", file.col("id").cast("int")))
           .reduce(stock.sql("SELECT 0 AS id WHERE false"), (a, b) -> a.unionByName(b, true));
     }
+    stock.sql("DROP TABLE IF EXISTS " + name());
     define(stock, false);
     if (partitioned()) {
       (shape == Shape.METASTORE_PARTITIONS ? Set.copyOf(registered) : Set.of(0, 1, 2, 3))
