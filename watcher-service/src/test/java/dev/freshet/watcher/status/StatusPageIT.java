@@ -82,6 +82,21 @@ class StatusPageIT {
   }
 
   @Test
+  void withNoTokenConfigured_isLockedAndNamesTheSetting() throws Exception {
+    Map<String, String> settings = settings("locked", LAKE);
+    settings.put("topic.name", "status-page-locked");
+
+    try (Watcher locked = Watcher.start(Servers.directory().resolve("status-locked"), settings)) {
+      HttpRequest.Builder request = HttpRequest.newBuilder(locked.url().resolve("/status"));
+      HttpResponse<String> response =
+          HTTP.send(request.header("Authorization", basic("")).build(), BodyHandlers.ofString());
+
+      assertThat(response.statusCode()).isEqualTo(403);
+      assertThat(response.body()).contains("freshet.status.tokens");
+    }
+  }
+
+  @Test
   void json_showsTheOtherWatchersSourceAndChangesAndNoSecret() throws Exception {
     invalidate("sales/a.csv");
 
@@ -197,16 +212,21 @@ class StatusPageIT {
   }
 
   private static Watcher startWatcher(String source, String prefix) throws Exception {
+    Map<String, String> settings = settings(source, prefix);
+    settings.put("api.tokens", API_TOKEN);
+    settings.put("status.tokens", STATUS_TOKEN);
+    return Watcher.start(Servers.directory().resolve("status-" + source), settings);
+  }
+
+  private static Map<String, String> settings(String source, String prefix) throws Exception {
     Map<String, String> settings = new HashMap<>();
     settings.put("kafka.bootstrap.servers", Servers.kafka().bootstrapServers());
     settings.put("topic.name", TOPIC);
     settings.put("heartbeat-interval", "200ms");
-    settings.put("api.tokens", API_TOKEN);
-    settings.put("status.tokens", STATUS_TOKEN);
     settings.put("sources." + source + ".type", "webhook");
     settings.put("sources." + source + ".prefixes", prefix);
     settings.put("sources." + source + ".secrets", WEBHOOK_SECRET);
-    return Watcher.start(Servers.directory().resolve("status-" + source), settings);
+    return settings;
   }
 
   /** Starts Chromium at first need, so that the other tests run without it. */
