@@ -70,9 +70,11 @@ class WatcherSettingsTest {
   /** The watcher's own tests keep that reference in step with its code. */
   @Test
   void schemaHasTheKeysOfTheConfigurationReference() throws IOException {
+    String reference = Files.readString(Checkout.resolve("docs/configuration.md"));
+    String watcherSection = reference.split("\n## Watcher\n")[1].split("\n## ")[0];
     Set<String> documented = new TreeSet<>();
     Pattern.compile("(?m)^\\| `freshet\\.([^`]+?)(\\.<property>)?`")
-        .matcher(Files.readString(Checkout.resolve("docs/configuration.md")))
+        .matcher(watcherSection)
         .results()
         .forEach(key -> documented.add(key.group(1).replaceAll("<\\w+>", "<name>")));
     // A pod's name serves as the instance.
