@@ -20,7 +20,7 @@
 {{- end }}
 
 {{- range $name, $account := $config.accounts }}
-  {{- if ne 1 (len (pick $account "connection-string" "sas-token" "identity")) }}
+  {{- if ne 1 (pick $account "connection-string" "sas-token" "identity" | values | compact | len) }}
     {{- $problems = append $problems (printf "config.accounts.%s needs exactly one of connection-string, sas-token and identity" $name) }}
   {{- end }}
   {{- if and (eq (get $account "identity") "workload") $.Values.serviceAccount.create (not (or $.Values.workloadIdentity.clientId (get $account "client-id"))) }}
@@ -47,7 +47,7 @@
     {{- end }}
   {{- end }}
   {{- range compact $needed | uniq }}
-    {{- if not (hasKey $config.accounts .) }}
+    {{- if not (hasKey ($config.accounts | default dict) .) }}
       {{- $problems = append $problems (printf "config.sources.%s calls the storage account %s: add config.accounts.%s" $name . .) }}
     {{- end }}
   {{- end }}

@@ -134,7 +134,7 @@ class TemplatesTest {
         """
         fullnameOverride: events
         image: {digest: "%s", pullSecrets: [{name: pull}]}
-        config: {kafka: {client: {rack: "no: #1"}}}
+        config: {kafka: {client: {rack: "no: #1"}}, status: {tokens: null}}
         serviceAccount: {create: false, name: shared}
         podLabels: {team: data, app.kubernetes.io/component: mine}
         nodeSelector: {pool: system}
@@ -144,7 +144,9 @@ class TemplatesTest {
 
     JsonNode pod = release.pod("events");
     assertThat(release.container("events").path("image").asText()).endsWith("@" + digest);
-    assertThat(release.container("events").path("env").findValuesAsText("name")).contains("TZ");
+    assertThat(release.container("events").path("env").findValuesAsText("name"))
+        .contains("TZ")
+        .doesNotContain("FRESHET_STATUS_TOKENS");
     assertThat(release.configuration("events")).contains("kafka.client.rack: 'no: #1'");
     assertThat(release.all("ServiceAccount")).isEmpty();
     assertThat(pod.at("/spec/serviceAccountName").asText()).isEqualTo("shared");
