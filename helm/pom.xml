@@ -79,6 +79,11 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <!-- They must resolve it under -Dmaven.test.skip too. -->
+            <configuration>
+              <skip>false</skip>
+              <skipIfEmpty>false</skipIfEmpty>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -52,6 +52,26 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>helm</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <version>2.19.4</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Spark's Scala module insists on its own Jackson. -->
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
