@@ -62,13 +62,8 @@ public final class Canary implements Source {
   }
 
   @Override
-  public void start() {
-    loop.start();
-  }
-
-  @Override
-  public void close() {
-    loop.close();
+  public Loop loop() {
+    return loop;
   }
 
   private Duration sing() {

@@ -65,13 +65,8 @@ public final class EventHubsSource implements Source {
   }
 
   @Override
-  public void start() {
-    loop.start();
-  }
-
-  @Override
-  public void close() {
-    loop.close();
+  public Loop loop() {
+    return loop;
   }
 
   /** The timeouts are those that Event Hubs asks its Kafka clients to use. */

@@ -57,13 +57,8 @@ public final class PollerSource implements Source {
   }
 
   @Override
-  public void start() {
-    loop.start();
-  }
-
-  @Override
-  public void close() {
-    loop.close();
+  public Loop loop() {
+    return loop;
   }
 
   /** A failure waits out the interval too, because every listing is billed. */

@@ -69,13 +69,8 @@ public final class QueueSource implements Source {
   }
 
   @Override
-  public void start() {
-    loop.start();
-  }
-
-  @Override
-  public void close() {
-    loop.close();
+  public Loop loop() {
+    return loop;
   }
 
   private Duration readBatch() throws ExecutionException, InterruptedException {
