@@ -25,8 +25,9 @@ class ReferenceTest {
 
   @Test
   void reference_listsEveryKeyWithItsDefault() throws IOException {
+    String watcherSection = page("configuration.md").split("(?m)^## ")[1];
     List<String> documented =
-        ROW.matcher(page("configuration.md"))
+        ROW.matcher(watcherSection)
             .results()
             .map(row -> row.group(1) + "=" + requireNonNullElse(row.group(2), ""))
             .toList();
