@@ -1,0 +1,36 @@
+package dev.freshet.system.engines;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** A Spark Connect session. {@link Clients} loads this class beside the Connect client. */
+public final class ConnectSession implements Session {
+  private final SparkSession spark;
+
+  public ConnectSession(String url) {
+    spark = SparkSession.builder().remote(url).create();
+  }
+
+  @Override
+  public Callable<List<String>> hold(String sql) {
+    Dataset<Row> frame = spark.sql(sql);
+    return () -> {
+      List<Row> rows = frame.collectAsList();
+      // A row has the columns that the server sent, whatever the client remembers.
+      String[] header = rows.isEmpty() ? frame.columns() : rows.get(0).schema().fieldNames();
+      return Stream.concat(
+              Stream.of(String.join(",", header)),
+              rows.stream().map(row -> row.mkString(",")).sorted())
+          .toList();
+    };
+  }
+
+  @Override
+  public void close() {
+    spark.stop();
+  }
+}

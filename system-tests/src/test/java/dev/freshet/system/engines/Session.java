@@ -1,0 +1,14 @@
+package dev.freshet.system.engines;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** A client's session. A result is its header, then its sorted rows, each joined by commas. */
+public interface Session extends AutoCloseable {
+  /** A DataFrame or prepared statement, which runs again at each call. */
+  Callable<List<String>> hold(String sql) throws Exception;
+
+  default List<String> run(String sql) throws Exception {
+    return hold(sql).call();
+  }
+}
