@@ -81,7 +81,9 @@ final class Source {
     }
 
     Verdict next = judge(beat, logTime);
-    if (coverage(next, now).isLive() && (interrupted || !coverage(now).isLive())) {
+    // Once it has left, it no longer keeps another source's prefixes degraded.
+    boolean mayBeLive = coverage(next, now).isLive() || replicas.isEmpty();
+    if (mayBeLive && (interrupted || !coverage(now).isLive())) {
       key.prefixes.forEach(journal::doubt);
     }
     verdict = next;
@@ -89,6 +91,10 @@ final class Source {
 
   Coverage coverage(long now) {
     return coverage(verdict, now);
+  }
+
+  String type() {
+    return verdict.last.type();
   }
 
   /** Whether some replica was heard afresh within the silence timeout, healthy or not. */

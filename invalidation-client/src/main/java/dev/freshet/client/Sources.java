@@ -65,7 +65,10 @@ final class Sources {
     }
   }
 
-  /** One live source is enough, so that a source can be renamed or replaced by another. */
+  /**
+   * One live source of each type is enough, so that a source can be renamed. Types do not stand in
+   * for each other: a poller beside a webhook is there for the changes that send no event.
+   */
   Coverage coverage(Location location) {
     // Read first: the index that was published before it holds every source heard by then.
     Coverage unmatched = elsewhere;
@@ -74,6 +77,9 @@ final class Sources {
     Coverage best = null;
     for (Source source : match.covering()) {
       Coverage coverage = source.coverage(now);
+      if (!coverage.isLive() && !source.hasLeft() && !hasStandIn(source, match, now)) {
+        return coverage;
+      }
       if (best == null || (coverage.isLive() && !best.verified())) {
         best = coverage;
       }
@@ -112,6 +118,11 @@ final class Sources {
         LOG.warn("Degraded, so reads check storage: {}", coverage.reason());
       }
     }
+  }
+
+  private static boolean hasStandIn(Source source, PrefixIndex.Match match, long now) {
+    return match.covering().stream()
+        .anyMatch(other -> other.type().equals(source.type()) && other.coverage(now).isLive());
   }
 
   /** A source that left cleanly and runs again with other prefixes was reconfigured, not lost. */

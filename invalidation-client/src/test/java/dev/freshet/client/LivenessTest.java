@@ -177,6 +177,37 @@ class LivenessTest {
   }
 
   @Test
+  void failingOrSilentPoller_isNotMaskedByAWebhook() {
+    world.connect();
+    world.start();
+    Replica poller = world.start("scan", SALES);
+    poller.type = "poller";
+    poller.failure = "the scan failed";
+    world.run(2);
+    assertThat(world.client.coverage(SALES).reason()).endsWith("the scan failed");
+    assertThat(world.state(LAKE.resolve("orders"))).isEqualTo(LIVE);
+
+    poller.die();
+    world.run(20);
+    assertThat(world.client.coverage(SALES).reason()).contains("no heartbeat since");
+  }
+
+  @Test
+  void failingPollerThatLeaves_invalidatesBeforeTheWebhookTakesOver() {
+    world.connect();
+    world.start();
+    Replica poller = world.start("scan", SALES);
+    poller.type = "poller";
+    poller.failure = "the scan failed";
+    world.run(2);
+
+    long whileDegraded = world.client.journal.stamp();
+    poller.leave();
+    assertThat(world.state(SALES)).isEqualTo(LIVE);
+    assertThat(world.invalidatedSince(SALES, whileDegraded)).isTrue();
+  }
+
+  @Test
   void droppedPrefix_isUnwatchedOnlyAfterACleanChange() {
     world.connect();
     Replica replaced = world.start("lake", ELSEWHERE);

@@ -36,6 +36,7 @@ final class Simulation {
     private final String instance = "watcher-" + topic.size();
     private final String source;
     private final Location prefix;
+    String type = "webhook";
     Duration holdOff = HOLD_OFF;
     Duration skew = Duration.ZERO;
     String failure = "";
@@ -75,7 +76,7 @@ final class Simulation {
               source,
               Instant.parse("2026-03-01T00:00:00Z").plusSeconds(second).plus(skew),
               instance,
-              "webhook",
+              type,
               List.of(prefix),
               failure.isEmpty(),
               failure,
