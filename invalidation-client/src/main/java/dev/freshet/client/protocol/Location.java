@@ -52,6 +52,14 @@ public record Location(String account, String container, String path) {
     return LocationParser.parse(url);
   }
 
+  /**
+   * Like {@link #parse}, for a URL that a person gave: a shared access signature is dropped under
+   * any scheme, so that it is neither taken for part of a name nor passed on.
+   */
+  public static Location parseTyped(String url) {
+    return parse(LocationParser.withoutSignature(url));
+  }
+
   /** Like {@link #parse}, but empty for anything that is not an Azure storage URL. */
   public static Optional<Location> tryParse(String url) {
     try {

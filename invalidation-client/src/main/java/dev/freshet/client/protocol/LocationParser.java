@@ -9,6 +9,8 @@ final class LocationParser {
   private static final Pattern URL =
       Pattern.compile("(?is)(abfs|wasb|http)s?://(?:([^/@]*)@)?([^/@:]+)(:\\d+)?(?:/(.*))?");
   private static final Pattern SERVICE_LABEL = Pattern.compile("\\.(dfs|blob)\\.");
+  // Route-specific endpoints reach the same data. No account's own name holds a hyphen.
+  private static final Pattern ROUTE = Pattern.compile("-(microsoft|internet)routing$");
   private static final Pattern LOCAL_HOST = Pattern.compile("localhost|[0-9.]+");
   private static final Pattern SIGNATURE = Pattern.compile("[?&]sig=");
 
@@ -37,7 +39,7 @@ final class LocationParser {
     String container = parts.group(2);
     String host = parts.group(3).toLowerCase(Locale.ROOT);
     String path = parts.group(5) == null ? "" : parts.group(5);
-    String account = host.split("\\.", 2)[0];
+    String account = ROUTE.matcher(host.split("\\.", 2)[0]).replaceFirst("");
     boolean azureHost = SERVICE_LABEL.matcher(host).find();
     if (!http) {
       if (container == null ? !azureHost : container.isEmpty()) {
@@ -58,7 +60,7 @@ final class LocationParser {
     return new Location(emulated[0], "", "").resolve(emulated.length == 2 ? emulated[1] : "");
   }
 
-  private static String withoutSignature(String url) {
+  static String withoutSignature(String url) {
     Matcher signature = SIGNATURE.matcher(url);
     int query = signature.find() ? url.lastIndexOf('?', signature.start()) : -1;
     return query < 0 ? url : url.substring(0, query);

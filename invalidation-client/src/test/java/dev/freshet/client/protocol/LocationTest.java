@@ -23,6 +23,8 @@ class LocationTest {
         "https://acme.dfs.core.windows.net/lake/Sales/2026",
         "https://acme.blob.core.usgovcloudapi.net/lake/Sales/2026",
         "https://acme.privatelink.blob.core.windows.net/lake/Sales/2026",
+        "https://acme-microsoftrouting.blob.core.windows.net/lake/Sales/2026",
+        "abfss://lake@acme-internetrouting.dfs.core.windows.net/Sales/2026",
         "https://acme.z12.blob.storage.azure.net/lake/Sales/2026",
         "https://acme.blob.core.windows.net/lake/Sales/2026?sv=2024-11-04&sig=c2VjcmV0",
         "http://127.0.0.1:10000/acme/lake/Sales/2026",
@@ -70,6 +72,13 @@ class LocationTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Location.parse("https://example.com/a?sv=1&sig=c2VjcmV0"))
         .withMessageNotContaining("c2VjcmV0");
+  }
+
+  @Test
+  void parseTyped_dropsASignatureUnderAnyScheme() {
+    assertThat(Location.parseTyped("wasbs://lake@acme/Sales/2026?sv=2024-11-04&sig=c2Vj/mV0"))
+        .isEqualTo(SALES);
+    assertThat(Location.parseTyped(SALES + "/a?b").name()).isEqualTo("a?b");
   }
 
   @Test
