@@ -9,6 +9,10 @@ final class Failures {
   private Failures() {}
 
   static String describe(ClientConfig config, Throwable failure) {
+    // No address holds this sign, and every connection string does, before its key.
+    if (config.bootstrapServers.contains("=")) {
+      return "bootstrap servers must be host:port; a connection string goes in sasl.jaas.config";
+    }
     return "cannot read Kafka at " + config.bootstrapServers + ": " + cause(failure);
   }
 

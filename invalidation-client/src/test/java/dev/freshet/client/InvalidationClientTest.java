@@ -106,6 +106,15 @@ class InvalidationClientTest {
                     .noneMatch(thread -> thread.getName().startsWith("freshet-")));
   }
 
+  @Test
+  void connectionStringInPlaceOfServers_isNamedButNotShown() {
+    ClientConfig config = ClientConfig.builder("Endpoint=sb://hubs/;SharedAccessKey=hush").build();
+    try (InvalidationClient client = InvalidationClient.start(config)) {
+      eventually().until(() -> client.stats().connectionFailures() > 0);
+      assertThat(client.coverage(SALES).reason()).contains("host:port").doesNotContain("hush");
+    }
+  }
+
   private void writeThenRead(InvalidationClient client, String table) {
     for (int i = 0; i < 100; i++) {
       long stamp = client.journal().stamp();
