@@ -82,6 +82,18 @@
       <version>1.18.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>invalidation-client</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Spark runs only with its own Jackson. -->
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
