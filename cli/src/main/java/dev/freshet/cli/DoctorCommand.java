@@ -102,7 +102,7 @@ final class DoctorCommand implements Callable<Integer> {
   private Optional<Location> location() {
     try {
       return Optional.ofNullable(given)
-          .or(() -> environment.get(Environment.LAKE).map(Location::parse));
+          .or(() -> environment.get(Environment.LAKE).map(Location::parseTyped));
     } catch (IllegalArgumentException e) {
       throw CommandFailure.misused(Environment.LAKE + ": " + e.getMessage());
     }

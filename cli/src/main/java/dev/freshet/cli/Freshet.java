@@ -90,7 +90,7 @@ public final class Freshet {
           "a location holds characters that this locale cannot read; set LC_ALL=C.UTF-8");
     }
     try {
-      return Location.parse(url);
+      return Location.parseTyped(url);
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(e.getMessage());
     }

@@ -93,9 +93,9 @@ class FreshetIT {
     Run tail = run("tail", DEAF + "sales", "--limit", "1", "--json");
     await().atMost(Duration.ofMinutes(1)).until(() -> tail.errSoFar().contains("Following"));
 
-    Run invalidate = run("invalidate", DEAF + "orders", sales);
+    Run invalidate = run("invalidate", DEAF + "orders?sv=2024-11-04&sig=hush", sales);
     assertThat(invalidate.exitCode()).isZero();
-    assertThat(invalidate.out()).contains("invalidated " + sales);
+    assertThat(invalidate.out()).contains("invalidated " + sales).doesNotContain("hush");
 
     assertThat(tail.exitCode()).isZero();
     assertThat(tail.jsonLines()).map(line -> line.path("location").asText()).containsExactly(sales);
