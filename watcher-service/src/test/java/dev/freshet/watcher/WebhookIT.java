@@ -283,6 +283,15 @@ class WebhookIT {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {"/{a,b}/c", "/y=202?", "/y=202[56]", "/a\\r\\n", "/a ", "?sv=2024-11-04&sig=hush"})
+  void invalidations_coverWhatThePathMayMean(String ending) {
+    invalidate("{\"paths\": [\"" + lake("sales") + ending + "\"]}", TOKEN);
+
+    assertThat(topic.trees()).containsExactly(lake("sales"));
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {

@@ -45,6 +45,13 @@ public final class Changes {
     return changes;
   }
 
+  /** What to widen to when the character at {@code index} of a location's path is in doubt. */
+  public static Location directoryAbove(Location location, int index) {
+    String path = location.path();
+    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/', index)));
+    return new Location(location.account(), location.container(), directory);
+  }
+
   /** A file was written and closed. */
   public void written(Location file, Instant time) {
     file(file, new Touch(time, false), false);
@@ -191,10 +198,6 @@ public final class Changes {
       }
       sound += Character.charCount(character);
     }
-    if (sound == path.length()) {
-      return location;
-    }
-    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/', sound)));
-    return new Location(location.account(), location.container(), directory);
+    return sound == path.length() ? location : directoryAbove(location, sound);
   }
 }

@@ -143,6 +143,7 @@ public final class EventDecoder {
       List<Location> origins = locations.origin(event);
       BiConsumer<Location, Instant> vacate = directory ? changes::tree : changes::deleted;
       origins.forEach(origin -> vacate.accept(origin, time));
+      locations.aroundOrigin(event).ifPresent(around -> changes.tree(around, time));
       complete &= !origins.isEmpty();
     }
     return complete ? Outcome.PUBLISHED : lost(suspects(event));

@@ -3,6 +3,7 @@ package dev.freshet.watcher.decode;
 import static dev.freshet.watcher.decode.PercentEncoding.readings;
 
 import dev.freshet.client.protocol.Location;
+import dev.freshet.watcher.change.Changes;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -49,6 +50,20 @@ final class EventLocations {
   List<Location> origin(StorageEvent event) {
     Location raw = parse(event.sourceUrl);
     return raw == null ? List.of() : readings(raw);
+  }
+
+  /**
+   * The directory that surely holds a rename's origin, if its URL may be encoded only in part: with
+   * a space escaped, say, and the name's own {@code %3A} left alone. Neither reading is then right,
+   * and no subject names the origin.
+   */
+  Optional<Location> aroundOrigin(StorageEvent event) {
+    if (event.sourceUrl.indexOf('%') < 0) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(parse(event.sourceUrl))
+        .filter(raw -> PercentEncoding.mayBePartial(raw.path()))
+        .map(raw -> Changes.directoryAbove(raw, raw.path().indexOf('%')));
   }
 
   private @Nullable Location parse(String url) {

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 /** Reads a name that may or may not be percent-encoded. */
 public final class PercentEncoding {
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+  // What Spark escapes in a partition's value and a lenient URL encoder would not have.
+  private static final Pattern OWN_ESCAPE = Pattern.compile("(?i)%(2[37AF]|3[ADF])");
+  private static final Pattern ENCODERS_ESCAPE = Pattern.compile("(?i)%(20|[C-F]\\p{XDigit})");
 
   private PercentEncoding() {}
 
@@ -18,6 +21,11 @@ public final class PercentEncoding {
   public static List<Location> readings(Location literal) {
     Location decoded = decode(literal);
     return decoded.equals(literal) ? List.of(literal) : List.of(literal, decoded);
+  }
+
+  /** Whether some escapes may be the name's own while others were added on the way. */
+  static boolean mayBePartial(String path) {
+    return OWN_ESCAPE.matcher(path).find() && ENCODERS_ESCAPE.matcher(path).find();
   }
 
   /** Decodes only what is an escape: a {@code +} and a lone {@code %} stay as they are. */

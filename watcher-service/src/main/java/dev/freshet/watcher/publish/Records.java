@@ -22,6 +22,11 @@ final class Records {
   static List<Message> of(String source, Changes changes, Instant now) {
     Instant eventTime = changes.oldest();
     List<Message> records = new ArrayList<>();
+    // First, since a reader takes a commit as closed, and the paths may say that it is not.
+    for (DeltaLogFile commit : changes.commits()) {
+      records.add(
+          new Message.DeltaCommit(source, eventTime, now, commit.table(), commit.version(), null));
+    }
     for (List<Location> files : split(changes.files())) {
       Location prefix = commonDirectory(files);
       List<Location> open = files.stream().filter(changes::isOpen).toList();
@@ -33,10 +38,6 @@ final class Records {
       Location prefix = trees.size() == 1 ? trees.get(0) : commonDirectory(trees);
       List<String> paths = trees.contains(prefix) ? List.of() : relative(prefix, trees);
       records.add(new Message.Tree(source, eventTime, now, prefix, paths));
-    }
-    for (DeltaLogFile commit : changes.commits()) {
-      records.add(
-          new Message.DeltaCommit(source, eventTime, now, commit.table(), commit.version(), null));
     }
     return records;
   }

@@ -103,7 +103,7 @@ class StatusRoutes {
 
   private void lookUp(RoutingContext call) {
     try {
-      Location location = Location.parse(call.request().getParam("location", ""));
+      Location location = Location.parseTyped(call.request().getParam("location", ""));
       answer(call, topic -> topic.statusOf(location));
     } catch (IllegalArgumentException e) {
       Http.error(call, 400, requireNonNullElse(e.getMessage(), "The location is unreadable"));

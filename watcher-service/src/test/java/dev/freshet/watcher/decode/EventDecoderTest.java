@@ -78,6 +78,27 @@ class EventDecoderTest {
   }
 
   @Test
+  void rename_fromAPartlyEncodedUrlWidensToItsDirectory() throws Exception {
+    read(
+        batch(
+            renamed("BlobRenamed", "t/ts=2025-01-01%2013%3A00/a", "old/a"),
+            renamed("BlobRenamed", "u/ts=2025-01-01%2013%253A00/b", "old/b")));
+
+    assertThat(changes.trees()).containsExactly(lake("t"));
+    assertThat(changes.files()).contains(lake("u/ts=2025-01-01 13%3A00/b"));
+  }
+
+  @Test
+  void routeSpecificEndpoint_isTheSameAccount() throws Exception {
+    ObjectNode event = created("a");
+    data(event).put("url", url("a").replace(".dfs.", "-microsoftrouting.dfs."));
+
+    read(event);
+
+    assertThat(changes.files()).containsExactly(lake("a"));
+  }
+
+  @Test
   void rename_withoutItsOriginIsAGapInThatAccount() throws Exception {
     ObjectNode event = renamed("BlobRenamed", "a", "b");
     data(event).remove("sourceUrl");

@@ -62,6 +62,16 @@ class RecordsTest {
     assertThat(onTheWire(changes)).flatMap(Message.Change::files).hasSize(200);
   }
 
+  @Test
+  void openCommit_isLastSaidToBeOpen() {
+    Changes changes = new Changes();
+    changes.opened(Events.lake("t/_delta_log/00000000000000000001.json"), NOW);
+
+    assertThat(onTheWire(changes))
+        .extracting(Message::kind)
+        .containsExactly("delta-commit", "paths");
+  }
+
   private static List<Message.Change> onTheWire(Changes changes) {
     return Records.of("lake", changes, NOW).stream()
         .map(record -> (Message.Change) Wire.decode(Wire.encode(record)))

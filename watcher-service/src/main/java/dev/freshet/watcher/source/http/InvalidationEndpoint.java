@@ -24,6 +24,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** {@code POST /v1/invalidations}: a pipeline says that it changed these paths and all below. */
 public final class InvalidationEndpoint {
@@ -32,6 +34,8 @@ public final class InvalidationEndpoint {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
+  // Hadoop's glob characters, and the line end or space that a path read from a file brings along.
+  private static final Pattern DOUBT = Pattern.compile("[*?\\[{]|\\s\\z");
   private static final String EXPECTED =
       "Expected {\"paths\": [\"abfss://container@account.dfs.core.windows.net/path\"]}";
 
@@ -95,7 +99,7 @@ public final class InvalidationEndpoint {
         throw new InvalidBodyException(where + " is not a string. " + EXPECTED);
       }
       try {
-        locations.add(withoutWildcards(Location.parse(path.textValue())));
+        locations.add(withoutDoubt(Location.parseTyped(path.textValue())));
       } catch (IllegalArgumentException e) {
         throw new InvalidBodyException(where + ": " + e.getMessage());
       }
@@ -104,13 +108,9 @@ public final class InvalidationEndpoint {
   }
 
   /** {@code sales/*.csv} may be a name or a pattern; the directory above it covers both. */
-  private static Location withoutWildcards(Location location) {
-    int wildcard = location.path().indexOf('*');
-    if (wildcard < 0) {
-      return location;
-    }
-    String directory = location.path().substring(0, location.path().lastIndexOf('/', wildcard) + 1);
-    return new Location(location.account(), location.container(), directory);
+  private static Location withoutDoubt(Location location) {
+    Matcher doubt = DOUBT.matcher(location.path());
+    return doubt.find() ? Changes.directoryAbove(location, doubt.start()) : location;
   }
 
   private void count(DeliveryOutcome outcome) {
