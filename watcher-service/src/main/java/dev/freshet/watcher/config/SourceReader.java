@@ -184,6 +184,11 @@ final class SourceReader {
                   || prefixes.stream().noneMatch(p -> p.covers(blob) && !p.equals(blob))) {
                 source.mistake(Key.CANARY_LOCATION, "must name a blob below one of the prefixes");
               }
+              if (prefixes.stream().map(Location::account).distinct().count() > 1) {
+                source.mistake(
+                    Key.CANARY_LOCATION,
+                    "proves only its own account's subscription. Give each account a source");
+              }
               return new SourceConfig.Canary(
                   blob,
                   source.duration(Key.CANARY_INTERVAL, "100ms", "24h"),

@@ -167,6 +167,22 @@ class WatcherConfigTest {
   }
 
   @Test
+  void prefix_losesItsSignature() {
+    environment.put("FRESHET_SOURCES_MY_LAKE_PREFIXES", LAKE + "?sv=2024-11-04&sig=hunter2");
+
+    assertThat(load().sources().get(0).prefixes()).containsExactly(Location.parse(LAKE));
+  }
+
+  @Test
+  void canary_cannotVouchForAnotherAccount() {
+    environment.put("FRESHET_ACCOUNTS_ACME_SAS_TOKEN", "sv=1&sig=abc");
+    environment.put("FRESHET_SOURCES_MY_LAKE_CANARY_LOCATION", LAKE + "_freshet/canary");
+    environment.put("FRESHET_SOURCES_MY_LAKE_PREFIXES", LAKE + "," + LAKE.replace("acme", "other"));
+
+    assertThatThrownBy(this::load).hasMessageContaining("Give each account a source");
+  }
+
+  @Test
   void mistakes_areAllReportedAtOnce() {
     environment.clear();
 
