@@ -43,13 +43,12 @@ class Beans {
     };
   }
 
-  /** A restart cannot cure Kafka, so liveness asks only whether the publisher's thread is there. */
+  /** A restart cannot cure Kafka, so liveness asks only whether the threads are all there. */
   @Produces
   @Singleton
   @Liveness
-  HealthCheck publisher(Watcher watcher) {
-    return () ->
-        HealthCheckResponse.named("publisher").status(watcher.publisher().isRunning()).build();
+  HealthCheck threads(Watcher watcher) {
+    return () -> HealthCheckResponse.named("threads").status(watcher.isRunning()).build();
   }
 
   void routes(@Observes Router router, Watcher watcher) {

@@ -64,6 +64,13 @@ final class Watcher implements AutoCloseable {
     return publisher;
   }
 
+  /** False once an {@link Error} has ended a thread that engines rely on. */
+  boolean isRunning() {
+    return publisher.isRunning()
+        && heartbeats.isRunning()
+        && sources.stream().allMatch(source -> source.loop().isRunning());
+  }
+
   void addRoutesTo(Router router) {
     BodyReader bodies = new BodyReader(config.maxBodyBytes());
     new WebhookEndpoint(intakes, bodies, registry).addTo(router);

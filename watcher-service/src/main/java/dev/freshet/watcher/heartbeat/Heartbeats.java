@@ -60,6 +60,10 @@ public final class Heartbeats implements AutoCloseable {
     loop.start();
   }
 
+  public boolean isRunning() {
+    return loop.isRunning();
+  }
+
   /** Says that this replica leaves on purpose, so that engines need not wait for its silence. */
   @Override
   public void close() {
