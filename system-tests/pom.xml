@@ -26,6 +26,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Built first, so that the architecture rules see its classes. -->
+      <groupId>dev.freshet</groupId>
+      <artifactId>cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.version}</version>
