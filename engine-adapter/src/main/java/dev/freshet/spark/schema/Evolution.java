@@ -103,8 +103,8 @@ public final class Evolution {
   }
 
   /**
-   * Spark does not record whether it inferred a schema. It did not if the files fit the stored
-   * columns in number but none in name: none in any name, or already when the table was created.
+   * Spark does not record whether it inferred a schema. It did not if the files have the stored
+   * columns' number but not their names, and one of them was there when the table was created.
    */
   private boolean isDeclared(CatalogTable table, Survey survey) {
     List<String> stored = List.of(table.dataSchema().fieldNames());
@@ -116,10 +116,11 @@ public final class Evolution {
       int[] positions = names.match(List.of(found.fieldNames()), stored);
       mostMatched = Math.max(mostMatched, Arrays.stream(positions).filter(at -> at >= 0).count());
     }
-    boolean olderThanTable = survey.oldest() < table.createTime() - TIME_RESOLUTION_MILLIS;
+    // Times have whole seconds. If some names match, a rename just after creation is the likelier.
+    long margin = mostMatched == 0 ? 0 : TIME_RESOLUTION_MILLIS;
     return hasHeaders(relation)
-        && !survey.schemas().isEmpty()
-        && (mostMatched == 0 || (mostMatched < stored.size() && olderThanTable));
+        && mostMatched < stored.size()
+        && survey.oldest() <= table.createTime() - margin;
   }
 
   /** The data columns that the relation would have, given some of the files that a scan reads. */

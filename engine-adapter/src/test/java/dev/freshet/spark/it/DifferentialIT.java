@@ -58,7 +58,7 @@ class DifferentialIT extends SparkCase {
       }
     }
     System.out.printf(
-        "%d steps, %d results compared, no difference; stock Spark was wrong on %d%n",
+        "%d steps, %d results compared, no difference; stock Spark was wrong on %d of the filtered ones%n",
         STEPS, compared, staleInStock);
     assertThat(staleInStock).isPositive();
   }

@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -238,6 +240,21 @@ class SchemasIT extends SparkCase {
     people();
     assertOnlyFreshetFollows(
         () -> lake.put("data/a.csv", "id,name,age", "1,ann,7"), "1,ann,null,7");
+  }
+
+  @Test
+  void whollyNewHeaderOfTheSameWidthLandsUnderItsOwnNames() {
+    people();
+    assertOnlyFreshetFollows(
+        () -> {
+          lake.silently().put("data/a.csv", "x,y,z", "2,bob,200");
+          Failable.run(
+              () ->
+                  Files.setLastModifiedTime(
+                      lake.local("data/a.csv"), FileTime.from(Instant.now().plusSeconds(5))));
+          lake.announceFiles("data/a.csv");
+        },
+        "null,null,null,2,bob,200");
   }
 
   @Test
