@@ -8,6 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.list;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.freshet.client.protocol.Location;
+import dev.freshet.client.protocol.Message;
 import dev.freshet.client.protocol.Message.DeltaCommit;
 import dev.freshet.client.protocol.Wire;
 import dev.freshet.stack.Watcher;
@@ -159,7 +160,9 @@ class StatusPageIT {
   void page_hostileNamesStayText() throws Exception {
     Browser page = openPage();
     for (String name : HOSTILE_NAMES) {
-      invalidate(name);
+      // Not through the API, which would take some of these for globs.
+      Instant now = Instant.now();
+      publish(new Message.Paths("lake", now, now, Location.parse(LAKE), List.of(name), List.of()));
       page.search(LAKE + name);
       page.awaitText("answer", text -> assertThat(text).contains(LAKE + name, "Last changed"));
     }
@@ -254,16 +257,16 @@ class StatusPageIT {
     Instant now = Instant.now();
     Location table = Location.parse(LAKE + "events");
     DeltaCommit.Description description = new DeltaCommit.Description(operation, true, 3, 1);
+    publish(new DeltaCommit("lake", now.minusSeconds(3), now, table, 42, null));
+    publish(new DeltaCommit("lake", now.minusSeconds(3), now, table, 42, description));
+  }
+
+  private static void publish(Message message) throws Exception {
     Map<String, Object> properties =
         Map.of("bootstrap.servers", Servers.kafka().bootstrapServers());
     try (var producer =
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer())) {
-      for (DeltaCommit commit :
-          List.of(
-              new DeltaCommit("lake", now.minusSeconds(3), now, table, 42, null),
-              new DeltaCommit("lake", now.minusSeconds(3), now, table, 42, description))) {
-        producer.send(new ProducerRecord<>(TOPIC, Wire.encode(commit))).get();
-      }
+      producer.send(new ProducerRecord<>(TOPIC, Wire.encode(message))).get();
     }
   }
 
