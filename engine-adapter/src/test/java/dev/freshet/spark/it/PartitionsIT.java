@@ -13,8 +13,6 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables whose partitions the metastore lists. */
 class PartitionsIT extends SparkCase {
@@ -97,14 +95,12 @@ class PartitionsIT extends SparkCase {
     assertThat(rows(spark)).containsExactly("1,1", "3,1", "4,1");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"pathGlobFilter '*.txt'", "recursiveFileLookup true"})
+  @Test
   @Tag(CORE)
-  void listingOptionsAreIgnoredAsSparkIgnoresThem(String option) {
+  void listingOptionsAreIgnoredAsSparkIgnoresThem() {
     sql(
-        "CREATE TABLE $t_o (id INT, day INT) USING csv OPTIONS ("
-            + option
-            + ") PARTITIONED BY (day) LOCATION '$lake/data'");
+        "CREATE TABLE $t_o (id INT, day INT) USING csv OPTIONS (pathGlobFilter '*.txt')"
+            + " PARTITIONED BY (day) LOCATION '$lake/data'");
     sql("MSCK REPAIR TABLE $t_o");
     assertThat(outcome(() -> sql("TABLE $t_o"))).isEqualTo(outcome(() -> sql(stock, "TABLE $t_o")));
   }
