@@ -10,7 +10,7 @@ import java.util.Map;
 /** Finds the sources of a location in time proportional to its depth. Not changed once built. */
 final class PrefixIndex {
   private final Map<String, PrefixIndex> children = new HashMap<>();
-  private final List<Source> sources = new ArrayList<>();
+  private final List<SourceHealth> sources = new ArrayList<>();
 
   /**
    * What watches a location.
@@ -18,11 +18,11 @@ final class PrefixIndex {
    * @param covering the sources with a prefix at or above it
    * @param partly whether some prefix lies below it
    */
-  record Match(List<Source> covering, boolean partly) {}
+  record Match(List<SourceHealth> covering, boolean partly) {}
 
-  static PrefixIndex of(Collection<Source> sources) {
+  static PrefixIndex of(Collection<SourceHealth> sources) {
     PrefixIndex top = new PrefixIndex();
-    for (Source source : sources) {
+    for (SourceHealth source : sources) {
       for (Location prefix : source.key.prefixes()) {
         PrefixIndex node = top;
         for (String segment : prefix.segments()) {
@@ -35,7 +35,7 @@ final class PrefixIndex {
   }
 
   Match match(Location location) {
-    List<Source> covering = new ArrayList<>();
+    List<SourceHealth> covering = new ArrayList<>();
     PrefixIndex node = this;
     for (String segment : location.segments()) {
       node = node.children.get(segment);

@@ -27,12 +27,12 @@ final class Sources {
   private final Ticker ticker;
 
   // The longest silent first.
-  private final Map<Source.Key, Source> byKey = new LinkedHashMap<>();
-  private final Set<Source.Key> loggedAsDegraded = new HashSet<>();
+  private final Map<SourceHealth.Key, SourceHealth> byKey = new LinkedHashMap<>();
+  private final Set<SourceHealth.Key> loggedAsDegraded = new HashSet<>();
   private final Set<String> topicsNotHeardOut;
   private boolean overflowed;
 
-  private volatile List<Source> all = List.of();
+  private volatile List<SourceHealth> all = List.of();
   private volatile PrefixIndex index = new PrefixIndex();
   private volatile Coverage elsewhere = Coverage.degraded("waiting for the watchers' heartbeats");
 
@@ -44,9 +44,10 @@ final class Sources {
   }
 
   void hear(String topic, Heartbeat beat, boolean fresh) {
-    Source.Key key = new Source.Key(topic, beat.source(), Set.copyOf(beat.prefixes()));
-    Source known = byKey.remove(key);
-    Source source = known == null ? new Source(key, beat, silenceTimeout, journal) : known;
+    SourceHealth.Key key = new SourceHealth.Key(topic, beat.source(), Set.copyOf(beat.prefixes()));
+    SourceHealth known = byKey.remove(key);
+    SourceHealth source =
+        known == null ? new SourceHealth(key, beat, silenceTimeout, journal) : known;
     byKey.put(key, source);
     source.hear(beat, fresh, ticker.nanos());
     if (source.spansSilenceTimeout()) {
@@ -75,7 +76,7 @@ final class Sources {
     PrefixIndex.Match match = index.match(location);
     long now = ticker.nanos();
     Coverage best = null;
-    for (Source source : match.covering()) {
+    for (SourceHealth source : match.covering()) {
       Coverage coverage = source.coverage(now);
       if (!coverage.isLive() && !source.hasLeft() && !hasStandIn(source, match, now)) {
         return coverage;
@@ -110,7 +111,7 @@ final class Sources {
       elsewhere = UNWATCHED;
     }
     long now = ticker.nanos();
-    for (Source source : all) {
+    for (SourceHealth source : all) {
       Coverage coverage = source.coverage(now);
       if (coverage.isLive() && loggedAsDegraded.remove(source.key)) {
         LOG.info("Live again: {}", coverage.reason());
@@ -120,13 +121,13 @@ final class Sources {
     }
   }
 
-  private static boolean hasStandIn(Source source, PrefixIndex.Match match, long now) {
+  private static boolean hasStandIn(SourceHealth source, PrefixIndex.Match match, long now) {
     return match.covering().stream()
         .anyMatch(other -> other.type().equals(source.type()) && other.coverage(now).isLive());
   }
 
   /** A source that left cleanly and runs again with other prefixes was reconfigured, not lost. */
-  private static boolean replaces(Source.Key running, Source old) {
+  private static boolean replaces(SourceHealth.Key running, SourceHealth old) {
     return old.hasLeft()
         && old.key.name().equals(running.name())
         && old.key.topic().equals(running.topic());

@@ -20,7 +20,7 @@ final class TopicView implements AutoCloseable {
       String topic,
       @Nullable String kafkaFailure,
       List<SourceStatus> sources,
-      @JsonUnwrapped Activity.Snapshot activity) {}
+      @JsonUnwrapped RecentChanges.Snapshot recent) {}
 
   /**
    * The body of {@code GET /v1/status/path}.
@@ -34,7 +34,7 @@ final class TopicView implements AutoCloseable {
       @Nullable Instant lastChange,
       Instant since) {}
 
-  private final Activity activity = new Activity(InstantSource.system());
+  private final RecentChanges recent = new RecentChanges(InstantSource.system());
   private final String topic;
   private final InvalidationClient client;
 
@@ -45,7 +45,7 @@ final class TopicView implements AutoCloseable {
             ClientConfig.builder(config.bootstrapServers())
                 .topics(List.of(topic))
                 .kafka(config.kafka())
-                .listener(activity)
+                .listener(recent)
                 .build());
   }
 
@@ -56,7 +56,7 @@ final class TopicView implements AutoCloseable {
         topic,
         client.kafkaFailure().orElse(null),
         client.sources(),
-        activity.snapshot());
+        recent.snapshot());
   }
 
   PathStatus statusOf(Location location) {
@@ -66,7 +66,7 @@ final class TopicView implements AutoCloseable {
         location,
         client.coverage(location),
         client.journal().lastChange(location).orElse(null),
-        activity.since());
+        recent.since());
   }
 
   @Override

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges one source from its replicas' heartbeats. One thread writes; any may read. */
-final class Source {
+final class SourceHealth {
   /*
    * Two clocks are at work. Silence is aged on this process's monotonic clock, and only a heartbeat
    * known to be fresh ends it. Recovery runs on "log time", which advances from heartbeat to
@@ -45,7 +45,7 @@ final class Source {
   private long promptEventAt = NEVER;
   private volatile Verdict verdict;
 
-  Source(Key key, Heartbeat first, Duration silenceTimeout, Journal journal) {
+  SourceHealth(Key key, Heartbeat first, Duration silenceTimeout, Journal journal) {
     this.key = key;
     this.silenceNanos = silenceTimeout.toNanos();
     this.journal = journal;

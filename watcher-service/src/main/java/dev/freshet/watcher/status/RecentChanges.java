@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the topic has carried lately, in bounded memory. Thread-safe. */
-final class Activity implements Listener {
+final class RecentChanges implements Listener {
   static final int ROWS = 25;
   static final int PATHS_PER_ROW = 3;
 
@@ -43,7 +43,7 @@ final class Activity implements Listener {
   private Instant since;
   private boolean afterGap;
 
-  Activity(InstantSource clock) {
+  RecentChanges(InstantSource clock) {
     this.clock = clock;
     this.since = clock.instant();
   }

@@ -12,80 +12,80 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class ActivityTest {
+class RecentChangesTest {
   private static final Location SALES = new Location("acme", "lake", "sales");
   private static final Instant START = Instant.parse("2026-03-01T12:00:00Z");
 
   private Instant now = START;
-  private final Activity activity = new Activity(() -> now);
+  private final RecentChanges recent = new RecentChanges(() -> now);
 
   @Test
   void timeline_addsRatesAndKeepsTheWorstLagOfEachStep() {
-    activity.onMessage(paths(-21, -20, 4), true);
-    activity.onMessage(paths(-18, -15, 6), true);
-    activity.onMessage(paths(0, 0, 1), false);
+    recent.onMessage(paths(-21, -20, 4), true);
+    recent.onMessage(paths(-18, -15, 6), true);
+    recent.onMessage(paths(0, 0, 1), false);
 
-    assertThat(activity.snapshot().timeline())
+    assertThat(recent.snapshot().timeline())
         .containsExactly(
             new Point(at(-20), 1.0, 3.0), new Point(at(-10), 0, null), new Point(at(0), 0.1, 0.0));
   }
 
   @Test
   void timeline_forgetsWhatLeftTheWindow() {
-    activity.onMessage(paths(0, 0, 5), false);
+    recent.onMessage(paths(0, 0, 5), false);
     now = at(Timeline.STEPS * Timeline.STEP_SECONDS);
 
-    assertThat(activity.snapshot().timeline())
+    assertThat(recent.snapshot().timeline())
         .hasSize(Timeline.STEPS)
         .allMatch(point -> point.pathsPerSecond() == 0);
   }
 
   @Test
   void timeline_clockThatRunsAhead_countsNowWithNoNegativeLag() {
-    activity.onMessage(paths(7200, 3600, 10), false);
+    recent.onMessage(paths(7200, 3600, 10), false);
 
-    assertThat(activity.snapshot().timeline()).containsExactly(new Point(START, 1.0, 0.0));
+    assertThat(recent.snapshot().timeline()).containsExactly(new Point(START, 1.0, 0.0));
   }
 
   @Test
   void changes_areBoundedAndNewestFirst() {
-    IntStream.rangeClosed(1, 100).forEach(n -> activity.onMessage(paths(0, 0, n), false));
+    IntStream.rangeClosed(1, 100).forEach(n -> recent.onMessage(paths(0, 0, n), false));
 
-    List<Activity.Change> changes = activity.snapshot().changes();
-    assertThat(changes).hasSize(Activity.ROWS);
+    List<RecentChanges.Change> changes = recent.snapshot().changes();
+    assertThat(changes).hasSize(RecentChanges.ROWS);
     assertThat(changes.get(0).count()).isEqualTo(100);
-    assertThat(changes.get(0).locations()).hasSize(Activity.PATHS_PER_ROW);
+    assertThat(changes.get(0).locations()).hasSize(RecentChanges.PATHS_PER_ROW);
   }
 
   @Test
   void commits_descriptionCompletesTheRowAndIsNoNewChange() {
     DeltaCommit.Description merge = new DeltaCommit.Description("MERGE", false, 2, 1);
-    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 7, null), false);
-    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 8, null), false);
-    activity.onMessage(new DeltaCommit("lake", START, START, SALES, 7, merge), false);
+    recent.onMessage(new DeltaCommit("lake", START, START, SALES, 7, null), false);
+    recent.onMessage(new DeltaCommit("lake", START, START, SALES, 8, null), false);
+    recent.onMessage(new DeltaCommit("lake", START, START, SALES, 7, merge), false);
 
-    assertThat(activity.snapshot().commits())
-        .extracting(Activity.Commit::version, Activity.Commit::description)
+    assertThat(recent.snapshot().commits())
+        .extracting(RecentChanges.Commit::version, RecentChanges.Commit::description)
         .containsExactly(tuple(8L, null), tuple(7L, merge));
-    assertThat(activity.snapshot().timeline()).containsExactly(new Point(START, 0.2, 0.0));
+    assertThat(recent.snapshot().timeline()).containsExactly(new Point(START, 0.2, 0.0));
   }
 
   @Test
   void gap_historyReadAgainCountsOnce() {
-    activity.onMessage(paths(0, 0, 1), false);
-    activity.onGap("the topic was recreated");
-    activity.onMessage(paths(0, 0, 1), true);
+    recent.onMessage(paths(0, 0, 1), false);
+    recent.onGap("the topic was recreated");
+    recent.onMessage(paths(0, 0, 1), true);
 
-    assertThat(activity.snapshot().changes()).hasSize(1);
+    assertThat(recent.snapshot().changes()).hasSize(1);
   }
 
   @Test
   void gap_withoutReplayKeepsHistory() {
-    activity.onMessage(paths(0, 0, 1), false);
-    activity.onGap("a record is unreadable");
-    activity.onMessage(paths(0, 0, 1), false);
+    recent.onMessage(paths(0, 0, 1), false);
+    recent.onGap("a record is unreadable");
+    recent.onMessage(paths(0, 0, 1), false);
 
-    assertThat(activity.snapshot().changes()).hasSize(2);
+    assertThat(recent.snapshot().changes()).hasSize(2);
   }
 
   private static Message paths(int eventSecond, int publishSecond, int count) {
