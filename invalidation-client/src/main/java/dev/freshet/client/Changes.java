@@ -10,8 +10,6 @@ import java.util.Set;
  * @param trees paths to list again with all below them; each may turn out to be a file, or gone
  */
 public record Changes(Set<String> files, Set<String> trees) {
-  static final Changes NONE = new Changes(Set.of(), Set.of());
-  static final Changes EVERYTHING = new Changes(Set.of(), Set.of(""));
 
   /** Whether what was read at the stamp still holds. */
   public boolean isEmpty() {

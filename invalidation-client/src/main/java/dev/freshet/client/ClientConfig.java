@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 
 /** Settings of an {@link InvalidationClient}. Immutable; made by {@link #builder}. */
 public final class ClientConfig {
-  final String bootstrapServers;
-  final List<String> topics;
-  final Map<String, String> kafka;
-  final Duration barrierTimeout;
-  final Duration silenceTimeout;
-  final Duration missedEventGrace;
-  final int replayRecords;
-  final List<Listener> listeners;
+  private final String bootstrapServers;
+  private final List<String> topics;
+  private final Map<String, String> kafka;
+  private final Duration barrierTimeout;
+  private final Duration silenceTimeout;
+  private final Duration missedEventGrace;
+  private final int replayRecords;
+  private final List<Listener> listeners;
 
   private ClientConfig(Builder builder) {
     bootstrapServers = builder.bootstrapServers;
@@ -36,6 +36,46 @@ public final class ClientConfig {
    */
   public static Builder builder(String bootstrapServers) {
     return new Builder(bootstrapServers);
+  }
+
+  /** Kafka's {@code host:port} list. */
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  /** See {@link Builder#topics}. */
+  public List<String> topics() {
+    return topics;
+  }
+
+  /** See {@link Builder#kafka}. The values may hold passwords, so do not log them. */
+  public Map<String, String> kafka() {
+    return kafka;
+  }
+
+  /** See {@link Builder#barrierTimeout}. */
+  public Duration barrierTimeout() {
+    return barrierTimeout;
+  }
+
+  /** See {@link Builder#silenceTimeout}. */
+  public Duration silenceTimeout() {
+    return silenceTimeout;
+  }
+
+  /** See {@link Builder#missedEventGrace}. */
+  public Duration missedEventGrace() {
+    return missedEventGrace;
+  }
+
+  /** See {@link Builder#replayRecords}. */
+  public int replayRecords() {
+    return replayRecords;
+  }
+
+  /** Those given to {@link Builder#listener}, in order. */
+  public List<Listener> listeners() {
+    return listeners;
   }
 
   /** Each setter throws {@link IllegalArgumentException} for a value that cannot work. */

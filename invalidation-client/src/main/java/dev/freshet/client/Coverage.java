@@ -19,10 +19,6 @@ public record Coverage(State state, String reason, boolean verified) {
     UNWATCHED
   }
 
-  static Coverage degraded(String reason) {
-    return new Coverage(State.DEGRADED, reason, false);
-  }
-
   /** Whether the state is {@link State#LIVE}. */
   public boolean isLive() {
     return state == State.LIVE;

@@ -25,29 +25,14 @@ import java.util.Optional;
  * logged once, and heals by itself. Azure sends no event for some changes, so give cached entries a
  * maximum age as well.
  */
-public final class InvalidationClient implements AutoCloseable {
-  private final Tracker tracker;
-  private final Subscription subscription;
+public interface InvalidationClient extends AutoCloseable {
 
   /** The moment of a {@link #requestBarrier}. */
-  public static final class Ticket {
-    private final long round;
-
-    private Ticket(long round) {
-      this.round = round;
-    }
-  }
-
-  private InvalidationClient(ClientConfig config) {
-    this.tracker = new Tracker(config, System::nanoTime);
-    this.subscription = new Subscription(config, tracker);
-  }
+  interface Ticket {}
 
   /** Returns at once, and connects on daemon threads, whether or not Kafka is there yet. */
-  public static InvalidationClient start(ClientConfig config) {
-    InvalidationClient client = new InvalidationClient(config);
-    client.subscription.start();
-    return client;
+  static InvalidationClient start(ClientConfig config) {
+    return Implementations.startClient(config);
   }
 
   /**
@@ -58,33 +43,26 @@ public final class InvalidationClient implements AutoCloseable {
    *
    * <p>It never throws. An interrupt does not end the wait, and stays set.
    */
-  public void barrier() {
-    tracker.barrier.await();
-  }
+  void barrier();
 
-  /** The same for everything that the topics held when this client gave out the ticket. */
-  public void barrier(Ticket ticket) {
-    tracker.barrier.await(ticket.round);
-  }
+  /**
+   * Like {@link #barrier()}, for everything that the topics held when this client gave out the
+   * ticket. A ticket from anywhere else saves no time: the call is then a whole barrier.
+   */
+  void barrier(Ticket ticket);
 
   /** Starts a barrier's round trip without waiting, so that other work can overlap it. */
-  public Ticket requestBarrier() {
-    return new Ticket(tracker.barrier.request());
-  }
+  Ticket requestBarrier();
 
   /**
    * Whether the journal can be trusted for this location and all below it. No I/O. Ask after {@link
    * #barrier} and before {@link Journal#changesSince}: whenever a location turns live, the journal
    * has invalidated it first.
    */
-  public Coverage coverage(Location location) {
-    return tracker.coverage(location);
-  }
+  Coverage coverage(Location location);
 
   /** What has changed. The same journal serves for the client's whole life. */
-  public Journal journal() {
-    return tracker.journal;
-  }
+  Journal journal();
 
   /**
    * Reports a change that was found in storage although the journal lacked it. Unless its event
@@ -96,28 +74,18 @@ public final class InvalidationClient implements AutoCloseable {
    * @param changed the file or directory that differed
    * @param stampBefore the stamp of the cached state that it differed from
    */
-  public void reportUnannounced(Location root, Location changed, long stampBefore) {
-    tracker.reportUnannounced(root, changed, stampBefore);
-  }
+  void reportUnannounced(Location root, Location changed, long stampBefore);
 
   /** Why the client cannot keep up with Kafka at present; empty if it knows of no such trouble. */
-  public Optional<String> kafkaFailure() {
-    return Optional.ofNullable(tracker.barrier.failure());
-  }
+  Optional<String> kafkaFailure();
 
   /** Every source heard of, silent ones included, by topic and name. */
-  public List<SourceStatus> sources() {
-    return tracker.sources();
-  }
+  List<SourceStatus> sources();
 
   /** The counters as they stand. */
-  public ClientStats stats() {
-    return tracker.stats();
-  }
+  ClientStats stats();
 
   /** Releases waiting barriers and disconnects. Watched locations stay degraded from then on. */
   @Override
-  public void close() {
-    subscription.close();
-  }
+  void close();
 }

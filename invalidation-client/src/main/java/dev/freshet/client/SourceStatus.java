@@ -18,9 +18,4 @@ public record SourceStatus(
     List<Location> prefixes,
     Coverage coverage,
     List<String> replicas,
-    Instant lastHeartbeat) {
-
-  SourceStatus with(Coverage other) {
-    return new SourceStatus(topic, name, type, prefixes, other, replicas, lastHeartbeat);
-  }
-}
+    Instant lastHeartbeat) {}

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ClientConfigTest {
@@ -14,11 +13,11 @@ class ClientConfigTest {
   @Test
   void defaults() {
     ClientConfig config = builder.build();
-    assertThat(config.topics).containsExactly("freshet.invalidations");
-    assertThat(config.barrierTimeout).hasSeconds(5);
-    assertThat(config.silenceTimeout).hasSeconds(10);
-    assertThat(config.missedEventGrace).hasMinutes(1);
-    assertThat(config.replayRecords).isEqualTo(5_000);
+    assertThat(config.topics()).containsExactly("freshet.invalidations");
+    assertThat(config.barrierTimeout()).hasSeconds(5);
+    assertThat(config.silenceTimeout()).hasSeconds(10);
+    assertThat(config.missedEventGrace()).hasMinutes(1);
+    assertThat(config.replayRecords()).isEqualTo(5_000);
   }
 
   @Test
@@ -32,30 +31,5 @@ class ClientConfigTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> builder.barrierTimeout(Duration.ZERO))
         .withMessageContaining("barrierTimeout");
-  }
-
-  @Test
-  void kafkaDefaults_areInsideEventHubsLimits() {
-    ClientConfig config = builder.build();
-    assertThat(List.of(KafkaSettings.reader(config), KafkaSettings.probe(config)))
-        .allSatisfy(
-            settings -> {
-              assertThat(number(settings, "connections.max.idle.ms")).isLessThan(240_000);
-              assertThat(number(settings, "metadata.max.age.ms")).isLessThan(240_000);
-              assertThat(number(settings, "request.timeout.ms")).isGreaterThan(20_000);
-            });
-  }
-
-  @Test
-  void kafkaProperties_cannotUndoTheGuarantees() {
-    builder.kafka(Map.of("group.id", "g", "auto.offset.reset", "latest", "client.rack", "a"));
-    assertThat(KafkaSettings.reader(builder.build()))
-        .doesNotContainKey("group.id")
-        .containsEntry("auto.offset.reset", "none")
-        .containsEntry("client.rack", "a");
-  }
-
-  private static long number(Map<String, Object> settings, String key) {
-    return Long.parseLong((String) settings.get(key));
   }
 }

@@ -47,6 +47,35 @@ class InvalidationClientTest {
   }
 
   @Test
+  void barrier_withATicket_showsWhatWasAcknowledgedBeforeIt() {
+    try (InvalidationClient client = InvalidationClient.start(topic.config().build())) {
+      topic.beatUntilLive(client, LAKE);
+      long stamp = client.journal().stamp();
+      topic.send(changed(SALES, "a"));
+      InvalidationClient.Ticket ticket = client.requestBarrier();
+      client.barrier(ticket);
+      assertThat(client.journal().changesSince(SALES, stamp).files()).containsExactly("a");
+    }
+  }
+
+  @Test
+  void barrier_withAnotherClientsTicket_isAWholeBarrier() {
+    InvalidationClient.Ticket foreign;
+    try (InvalidationClient other = InvalidationClient.start(topic.config().build())) {
+      foreign = other.requestBarrier();
+    }
+    try (InvalidationClient client = InvalidationClient.start(topic.config().build())) {
+      topic.beatUntilLive(client, LAKE);
+      for (int i = 0; i < 100; i++) {
+        long stamp = client.journal().stamp();
+        topic.send(changed(SALES, "a"));
+        client.barrier(foreign);
+        assertThat(client.journal().changesSince(SALES, stamp).files()).containsExactly("a");
+      }
+    }
+  }
+
+  @Test
   void firstBarrier_waitsUntilLive() {
     try (InvalidationClient client = InvalidationClient.start(topic.config().build())) {
       CompletableFuture<Coverage> firstQuery =
@@ -98,7 +127,8 @@ class InvalidationClientTest {
     topic.beatUntilLive(client, LAKE);
     client.close();
     client.barrier();
-    assertThat(client.coverage(SALES)).isEqualTo(Coverage.degraded("the client is closed"));
+    assertThat(client.coverage(SALES))
+        .isEqualTo(new Coverage(Coverage.State.DEGRADED, "the client is closed", false));
     eventually()
         .untilAsserted(
             () ->

@@ -21,7 +21,8 @@ public final class Samples {
         "lake", Instant.now(), Instant.now(), prefix, List.of(files), List.of());
   }
 
-  static Message.Paths created(Location prefix, String file, Instant time) {
+  /** A record saying that a file was created and is still open. */
+  public static Message.Paths created(Location prefix, String file, Instant time) {
     return new Message.Paths("lake", time, time, prefix, List.of(file), List.of(file));
   }
 

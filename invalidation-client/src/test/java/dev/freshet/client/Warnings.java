@@ -11,10 +11,10 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Collects the client's warnings during one test. */
-final class Warnings extends Handler implements BeforeEachCallback, AfterEachCallback {
+public final class Warnings extends Handler implements BeforeEachCallback, AfterEachCallback {
   private static final Logger CLIENT = Logger.getLogger("dev.freshet.client");
 
-  final List<String> lines = new CopyOnWriteArrayList<>();
+  public final List<String> lines = new CopyOnWriteArrayList<>();
 
   @Override
   public void beforeEach(ExtensionContext context) {

@@ -31,7 +31,7 @@ class ArchitectureTest {
         .layer("protocol")
         .definedBy("dev.freshet.client.protocol..")
         .layer("client")
-        .definedBy("dev.freshet.client")
+        .definedBy("dev.freshet.client", "dev.freshet.client.internal..")
         .layer("watcher")
         .definedBy("dev.freshet.watcher..")
         .layer("adapter")

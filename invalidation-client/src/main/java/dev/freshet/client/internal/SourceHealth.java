@@ -1,5 +1,7 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.Coverage;
+import dev.freshet.client.SourceStatus;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message.Heartbeat;
 import dev.freshet.client.protocol.Recovery;
@@ -36,7 +38,7 @@ final class SourceHealth {
 
   final Key key;
   private final long silenceNanos;
-  private final Journal journal;
+  private final TrieJournal journal;
 
   private final Map<String, Heard> replicas = new LinkedHashMap<>();
   private @Nullable Heard latest;
@@ -45,7 +47,7 @@ final class SourceHealth {
   private long promptEventAt = NEVER;
   private volatile Verdict verdict;
 
-  SourceHealth(Key key, Heartbeat first, Duration silenceTimeout, Journal journal) {
+  SourceHealth(Key key, Heartbeat first, Duration silenceTimeout, TrieJournal journal) {
     this.key = key;
     this.silenceNanos = silenceTimeout.toNanos();
     this.journal = journal;
@@ -194,7 +196,7 @@ final class SourceHealth {
         current,
         aliveUntil,
         whileAlive(last, current, logTime),
-        Coverage.degraded(describe(silence + last.publishTime())));
+        Coverages.degraded(describe(silence + last.publishTime())));
   }
 
   private Coverage whileAlive(Heartbeat last, List<Heard> current, long logTime) {
@@ -202,12 +204,12 @@ final class SourceHealth {
       Heartbeat beat = replica.beat;
       if (!beat.healthy()) {
         String detail = beat.detail().isEmpty() ? "" : ": " + beat.detail();
-        return Coverage.degraded(describe("is failing on " + beat.instance() + detail));
+        return Coverages.degraded(describe("is failing on " + beat.instance() + detail));
       }
     }
     long holdOffEnd = troubleAt + last.recovery().holdOff().toNanos();
     if (troubleAt != NEVER && promptEventAt <= troubleAt && logTime < holdOffEnd) {
-      return Coverage.degraded(
+      return Coverages.degraded(
           describe(
               "missed or refused deliveries, so events may be held back; waiting for a prompt"
                   + " event, or "

@@ -1,12 +1,12 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Coverage.State.DEGRADED;
 import static dev.freshet.client.Coverage.State.LIVE;
 import static dev.freshet.client.Samples.SALES;
-import static dev.freshet.client.Simulation.HOLD_OFF;
+import static dev.freshet.client.internal.Simulation.HOLD_OFF;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.client.Simulation.Replica;
+import dev.freshet.client.internal.Simulation.Replica;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

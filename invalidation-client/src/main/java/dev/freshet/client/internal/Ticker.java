@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 /** A monotonic clock. Only differences between its readings mean anything. */
 interface Ticker {

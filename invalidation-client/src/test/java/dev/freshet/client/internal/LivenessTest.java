@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Coverage.State.DEGRADED;
 import static dev.freshet.client.Coverage.State.LIVE;
@@ -8,7 +8,10 @@ import static dev.freshet.client.Samples.LAKE;
 import static dev.freshet.client.Samples.SALES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.client.Simulation.Replica;
+import dev.freshet.client.ClientConfig;
+import dev.freshet.client.Coverage;
+import dev.freshet.client.Warnings;
+import dev.freshet.client.internal.Simulation.Replica;
 import dev.freshet.client.protocol.Wire;
 import java.time.Duration;
 import java.util.List;
@@ -249,7 +252,7 @@ class LivenessTest {
     world.start();
     world.run(10);
     world.client.connectionFailed("broker gone");
-    assertThat(world.client.coverage(SALES)).isEqualTo(Coverage.degraded("broker gone"));
+    assertThat(world.client.coverage(SALES)).isEqualTo(Coverages.degraded("broker gone"));
     assertThat(world.client.sources().get(0).coverage().isLive()).isFalse();
     assertThat(world.state(ELSEWHERE)).isEqualTo(UNWATCHED);
   }

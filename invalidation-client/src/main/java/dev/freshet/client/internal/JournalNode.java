@@ -1,10 +1,10 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One path segment in the {@link Journal}'s trie, guarded by the journal's lock. */
+/** One path segment in the {@link TrieJournal}'s trie, guarded by the journal's lock. */
 final class JournalNode {
   static final long NEVER = Long.MIN_VALUE;
 

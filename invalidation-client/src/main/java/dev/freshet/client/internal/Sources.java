@@ -1,5 +1,7 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.Coverage;
+import dev.freshet.client.SourceStatus;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message.Heartbeat;
 import java.time.Duration;
@@ -20,10 +22,10 @@ final class Sources {
   private static final Coverage UNWATCHED =
       new Coverage(Coverage.State.UNWATCHED, "no source lists it among its prefixes", false);
   private static final Coverage PARTLY_WATCHED =
-      Coverage.degraded("only part of it is under a watched prefix");
+      Coverages.degraded("only part of it is under a watched prefix");
 
   private final Duration silenceTimeout;
-  private final Journal journal;
+  private final TrieJournal journal;
   private final Ticker ticker;
 
   // The longest silent first.
@@ -34,9 +36,9 @@ final class Sources {
 
   private volatile List<SourceHealth> all = List.of();
   private volatile PrefixIndex index = new PrefixIndex();
-  private volatile Coverage elsewhere = Coverage.degraded("waiting for the watchers' heartbeats");
+  private volatile Coverage elsewhere = Coverages.degraded("waiting for the watchers' heartbeats");
 
-  Sources(List<String> topics, Duration silenceTimeout, Journal journal, Ticker ticker) {
+  Sources(List<String> topics, Duration silenceTimeout, TrieJournal journal, Ticker ticker) {
     this.topicsNotHeardOut = new HashSet<>(topics);
     this.silenceTimeout = silenceTimeout;
     this.journal = journal;
@@ -57,7 +59,7 @@ final class Sources {
     if (byKey.size() > MAX_SOURCES) {
       byKey.remove(byKey.keySet().iterator().next());
       overflowed = true;
-      elsewhere = Coverage.degraded("more than " + MAX_SOURCES + " sources have been heard");
+      elsewhere = Coverages.degraded("more than " + MAX_SOURCES + " sources have been heard");
     }
     if (known == null || retired) {
       loggedAsDegraded.retainAll(byKey.keySet());

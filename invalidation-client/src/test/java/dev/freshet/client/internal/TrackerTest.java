@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Samples.SALES;
 import static dev.freshet.client.Samples.changed;
@@ -6,6 +6,8 @@ import static dev.freshet.client.Samples.created;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.client.ClientConfig;
+import dev.freshet.client.Warnings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

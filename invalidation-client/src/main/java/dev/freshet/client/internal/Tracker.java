@@ -1,5 +1,10 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.ClientConfig;
+import dev.freshet.client.ClientStats;
+import dev.freshet.client.Coverage;
+import dev.freshet.client.Listener;
+import dev.freshet.client.SourceStatus;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message;
 import dev.freshet.client.protocol.Message.Heartbeat;
@@ -24,7 +29,7 @@ final class Tracker {
   private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
   private static final Duration OLDEST = Duration.ofDays(365);
 
-  final Journal journal;
+  final TrieJournal journal;
   final Barrier barrier;
 
   private final Ticker ticker;
@@ -43,12 +48,12 @@ final class Tracker {
 
   Tracker(ClientConfig config, Ticker ticker) {
     this.ticker = ticker;
-    this.listeners = config.listeners;
+    this.listeners = config.listeners();
     this.floods = new FloodGauge(ticker);
-    this.journal = new Journal(Journal.DEFAULT_CAPACITY, ticker);
-    this.barrier = new Barrier(config.barrierTimeout, journal, ticker);
-    this.sources = new Sources(config.topics, config.silenceTimeout, journal, ticker);
-    this.missedEvents = new MissedEvents(config.missedEventGrace, journal, ticker);
+    this.journal = new TrieJournal(TrieJournal.DEFAULT_CAPACITY, ticker);
+    this.barrier = new Barrier(config.barrierTimeout(), journal, ticker);
+    this.sources = new Sources(config.topics(), config.silenceTimeout(), journal, ticker);
+    this.missedEvents = new MissedEvents(config.missedEventGrace(), journal, ticker);
   }
 
   /** Applies what one poll brought from a partition, whose history ends at the given offset. */
@@ -133,9 +138,7 @@ final class Tracker {
   }
 
   List<SourceStatus> sources() {
-    return sources.statuses().stream()
-        .map(source -> source.with(unlessTripped(source.coverage())))
-        .toList();
+    return sources.statuses().stream().map(this::unlessTripped).toList();
   }
 
   ClientStats stats() {
@@ -149,9 +152,20 @@ final class Tracker {
         journal.size());
   }
 
+  private SourceStatus unlessTripped(SourceStatus source) {
+    return new SourceStatus(
+        source.topic(),
+        source.name(),
+        source.type(),
+        source.prefixes(),
+        unlessTripped(source.coverage()),
+        source.replicas(),
+        source.lastHeartbeat());
+  }
+
   private Coverage unlessTripped(Coverage coverage) {
     String failure = barrier.failure();
-    return failure == null ? coverage : Coverage.degraded(failure);
+    return failure == null ? coverage : Coverages.degraded(failure);
   }
 
   private static Duration ageOf(Message message) {

@@ -1,5 +1,6 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.ClientConfig;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,8 +62,8 @@ final class Connection {
     this.cursors = cursors;
     // A short barrier timeout should trip the breaker, not make it impossible to connect.
     this.timeout =
-        config.barrierTimeout.compareTo(SHORTEST_TIMEOUT) > 0
-            ? config.barrierTimeout
+        config.barrierTimeout().compareTo(SHORTEST_TIMEOUT) > 0
+            ? config.barrierTimeout()
             : SHORTEST_TIMEOUT;
     ByteArrayDeserializer bytes = new ByteArrayDeserializer();
     this.probeConsumer = new KafkaConsumer<>(KafkaSettings.probe(config), bytes, bytes);
@@ -109,7 +110,7 @@ final class Connection {
   private Set<TopicPartition> assign(int history) {
     Set<TopicPartition> partitions = awaitTopics();
     if (!partitions.containsAll(cursors.keySet())) {
-      throw RecordsLostException.from(config.topics);
+      throw RecordsLostException.from(config.topics());
     }
     if (!cursors.isEmpty() && partitions.size() > cursors.size()) {
       tracker.gap("the partitions are now " + partitions);
@@ -181,7 +182,7 @@ final class Connection {
   /** Answered from the reader's cached metadata once it has an assignment. */
   private Set<TopicPartition> partitions() {
     Set<TopicPartition> partitions = new HashSet<>();
-    for (String topic : config.topics) {
+    for (String topic : config.topics()) {
       List<PartitionInfo> found = reader.partitionsFor(topic, timeout);
       if (found.isEmpty()) {
         throw new UnknownTopicOrPartitionException("the topic " + topic + " does not exist");

@@ -1,7 +1,7 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
-import static dev.freshet.client.FloodGauge.BACKLOG_BYTES;
-import static dev.freshet.client.FloodGauge.TURNOVER_BYTES;
+import static dev.freshet.client.internal.FloodGauge.BACKLOG_BYTES;
+import static dev.freshet.client.internal.FloodGauge.TURNOVER_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Samples.SALES;
 import static java.time.Duration.ofHours;
@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.client.Warnings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +28,7 @@ class BarrierTest {
 
   @RegisterExtension final Warnings warnings = new Warnings();
   private final FakeTicker ticker = new FakeTicker();
-  private final Journal journal = new Journal();
+  private final TrieJournal journal = new TrieJournal();
   private final Barrier barrier = new Barrier(TIMEOUT, journal, ticker);
 
   @AfterEach

@@ -1,7 +1,10 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.freshet.client.ClientConfig;
+import dev.freshet.client.Coverage;
+import dev.freshet.client.Samples;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message;
 import dev.freshet.client.protocol.Message.Heartbeat;
@@ -147,7 +150,7 @@ final class Simulation {
   }
 
   boolean invalidatedSince(Location root, long stamp) {
-    return client.journal.changesSince(root, stamp).equals(Changes.EVERYTHING);
+    return client.journal.changesSince(root, stamp).equals(TrieJournal.EVERYTHING);
   }
 
   private void probe() {

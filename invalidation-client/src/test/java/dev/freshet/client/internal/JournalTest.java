@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Samples.LAKE;
 import static dev.freshet.client.Samples.SALES;
@@ -8,6 +8,7 @@ import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.client.Changes;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message;
 import java.time.Instant;
@@ -20,7 +21,7 @@ class JournalTest {
   private static final Instant NOON = Instant.parse("2026-03-01T12:00:00Z");
 
   private final FakeTicker ticker = new FakeTicker();
-  private final Journal journal = new Journal(CAPACITY, ticker);
+  private final TrieJournal journal = new TrieJournal(CAPACITY, ticker);
 
   @Test
   void changeDuringAListing_isReported() {
@@ -110,7 +111,7 @@ class JournalTest {
 
   @Test
   void absurdlyDeepPath_marksAnAncestor() {
-    Journal roomy = new Journal();
+    TrieJournal roomy = new TrieJournal();
     Location deep = SALES.resolve("d/".repeat(100_000));
     roomy.markFile(deep);
     assertThat(roomy.size()).isLessThan(1_100);

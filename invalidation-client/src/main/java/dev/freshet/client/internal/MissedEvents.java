@@ -1,5 +1,6 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.Coverage;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.client.protocol.Message;
 import java.time.Duration;
@@ -36,11 +37,11 @@ final class MissedEvents {
   }
 
   private final long graceNanos;
-  private final Journal journal;
+  private final TrieJournal journal;
   private final Ticker ticker;
 
   // Holds events alone, since the caller may well mark in the main journal what it has found.
-  private final Journal announced;
+  private final TrieJournal announced;
 
   // Guarded by this; oldest first.
   private final Map<Location, Suspect> suspects = new LinkedHashMap<>();
@@ -49,11 +50,11 @@ final class MissedEvents {
 
   private volatile List<Location> distrusted = List.of();
 
-  MissedEvents(Duration grace, Journal journal, Ticker ticker) {
+  MissedEvents(Duration grace, TrieJournal journal, Ticker ticker) {
     this.graceNanos = grace.toNanos();
     this.journal = journal;
     this.ticker = ticker;
-    this.announced = new Journal(5 * MAX_SUSPECTS, ticker);
+    this.announced = new TrieJournal(5 * MAX_SUSPECTS, ticker);
   }
 
   synchronized void report(Location root, Location changed, long stampBefore) {
@@ -106,7 +107,7 @@ final class MissedEvents {
   @Nullable Coverage distrust(Location location) {
     for (Location root : distrusted) {
       if (root.covers(location) || location.covers(root)) {
-        return Coverage.degraded("changes under " + root + " keep arriving with no event");
+        return Coverages.degraded("changes under " + root + " keep arriving with no event");
       }
     }
     return null;

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,7 +37,7 @@ final class Barrier {
   private record Answer(Round round, Map<TopicPartition, Long> ends) {}
 
   private final Duration timeout;
-  private final Journal journal;
+  private final TrieJournal journal;
   private final Ticker ticker;
 
   // Guarded by this.
@@ -56,7 +56,7 @@ final class Barrier {
 
   private volatile @Nullable String failure;
 
-  Barrier(Duration timeout, Journal journal, Ticker ticker) {
+  Barrier(Duration timeout, TrieJournal journal, Ticker ticker) {
     this.timeout = timeout;
     this.journal = journal;
     this.ticker = ticker;

@@ -1,5 +1,6 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.ClientConfig;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -53,7 +54,7 @@ final class Subscription {
 
   private void run() {
     long pause = FIRST_PAUSE_MILLIS;
-    int history = config.replayRecords;
+    int history = config.replayRecords();
     try {
       do {
         Throwable failure = follow(history);
@@ -67,7 +68,7 @@ final class Subscription {
         pause = hadWorked ? FIRST_PAUSE_MILLIS : Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
         tracker.connectionFailed(Failures.describe(config, failure));
         if (failure instanceof RecordsLostException lost) {
-          history = lost.skipHistory ? 0 : config.replayRecords;
+          history = lost.skipHistory ? 0 : config.replayRecords();
           cursors.clear();
           tracker.gap(String.valueOf(lost.getMessage()));
         }

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static org.apache.kafka.clients.consumer.ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
@@ -17,6 +17,7 @@ import static org.apache.kafka.clients.consumer.ConsumerConfig.METADATA_MAX_AGE_
 import static org.apache.kafka.clients.consumer.ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG;
 
+import dev.freshet.client.ClientConfig;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,11 +59,11 @@ final class KafkaSettings {
     settings.put(REQUEST_TIMEOUT_MS_CONFIG, "60000");
     settings.put(ENABLE_METRICS_PUSH_CONFIG, "false");
     settings.put(METRIC_REPORTER_CLASSES_CONFIG, "");
-    config.kafka.forEach((key, value) -> settings.put(key, relocate(key, value)));
+    config.kafka().forEach((key, value) -> settings.put(key, relocate(key, value)));
 
-    String name = config.kafka.getOrDefault(CLIENT_ID_CONFIG, "freshet");
+    String name = config.kafka().getOrDefault(CLIENT_ID_CONFIG, "freshet");
     settings.put(CLIENT_ID_CONFIG, name + "-" + role + "-" + IDS.incrementAndGet());
-    settings.put(BOOTSTRAP_SERVERS_CONFIG, config.bootstrapServers);
+    settings.put(BOOTSTRAP_SERVERS_CONFIG, config.bootstrapServers());
     settings.remove(GROUP_ID_CONFIG);
     settings.put(GROUP_PROTOCOL_CONFIG, "classic");
     settings.put(ENABLE_AUTO_COMMIT_CONFIG, "false");

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 /** The log no longer continues from where the client stands in it. */
 final class RecordsLostException extends RuntimeException {

@@ -1,7 +1,9 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.client.Changes;
+import dev.freshet.client.Samples;
 import dev.freshet.client.protocol.Location;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,7 +70,7 @@ class JournalPropertiesTest {
   }
 
   private static void play(List<Step> history, int capacity, BiConsumer<Changes, Changes> check) {
-    Journal journal = new Journal(capacity, new FakeTicker());
+    TrieJournal journal = new TrieJournal(capacity, new FakeTicker());
     List<Step> marks = new ArrayList<>();
     List<Long> stamps = new ArrayList<>(List.of(journal.stamp()));
     for (Step step : history) {

@@ -1,5 +1,6 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
+import dev.freshet.client.ClientConfig;
 import java.util.Arrays;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.security.JaasContext;
@@ -10,10 +11,10 @@ final class Failures {
 
   static String describe(ClientConfig config, Throwable failure) {
     // No address holds this sign, and every connection string does, before its key.
-    if (config.bootstrapServers.contains("=")) {
+    if (config.bootstrapServers().contains("=")) {
       return "bootstrap servers must be host:port; a connection string goes in sasl.jaas.config";
     }
-    return "cannot read Kafka at " + config.bootstrapServers + ": " + cause(failure);
+    return "cannot read Kafka at " + config.bootstrapServers() + ": " + cause(failure);
   }
 
   private static String cause(Throwable failure) {

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import static dev.freshet.client.Coverage.State.DEGRADED;
 import static dev.freshet.client.Coverage.State.LIVE;
@@ -7,6 +7,7 @@ import static dev.freshet.client.Samples.SALES;
 import static dev.freshet.client.Samples.changed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.client.Warnings;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.freshet.client;
+package dev.freshet.client.internal;
 
 import dev.freshet.client.protocol.Location;
 import java.util.ArrayList;
