@@ -16,6 +16,9 @@ public final class Warnings extends Handler implements BeforeEachCallback, After
 
   public final List<String> lines = new CopyOnWriteArrayList<>();
 
+  /** What was logged at any level. */
+  public final List<LogRecord> records = new CopyOnWriteArrayList<>();
+
   @Override
   public void beforeEach(ExtensionContext context) {
     CLIENT.addHandler(this);
@@ -28,6 +31,7 @@ public final class Warnings extends Handler implements BeforeEachCallback, After
 
   @Override
   public void publish(LogRecord record) {
+    records.add(record);
     if (record.getLevel().equals(Level.WARNING)) {
       lines.add(record.getMessage());
     }

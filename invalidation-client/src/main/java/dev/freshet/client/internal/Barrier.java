@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes callers wait until what the topics held at their arrival has been applied. */
 final class Barrier {
@@ -28,7 +26,7 @@ final class Barrier {
   /** Rounds run this often even when nobody calls, so that a failure is noticed unasked. */
   static final Duration IDLE_INTERVAL = Duration.ofSeconds(1);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Barrier.class);
+  private static final Log LOG = new Log(Barrier.class);
   private static final long FRESH_NANOS = 3 * IDLE_INTERVAL.toNanos();
   private static final int MAX_PENDING = 1_000;
 

@@ -61,8 +61,7 @@ final class KafkaSettings {
     settings.put(METRIC_REPORTER_CLASSES_CONFIG, "");
     config.kafka().forEach((key, value) -> settings.put(key, relocate(key, value)));
 
-    String name = config.kafka().getOrDefault(CLIENT_ID_CONFIG, "freshet");
-    settings.put(CLIENT_ID_CONFIG, name + "-" + role + "-" + IDS.incrementAndGet());
+    settings.put(CLIENT_ID_CONFIG, clientId(config, role));
     settings.put(BOOTSTRAP_SERVERS_CONFIG, config.bootstrapServers());
     settings.remove(GROUP_ID_CONFIG);
     settings.put(GROUP_PROTOCOL_CONFIG, "classic");
@@ -72,6 +71,13 @@ final class KafkaSettings {
     settings.put(ISOLATION_LEVEL_CONFIG, "read_uncommitted");
     settings.put(FETCH_MIN_BYTES_CONFIG, "1");
     return settings;
+  }
+
+  /** Kafka puts this id in its own log lines, so it holds "freshet" even if the user chose it. */
+  private static String clientId(ClientConfig config, String role) {
+    String chosen = config.kafka().getOrDefault(CLIENT_ID_CONFIG, "freshet");
+    String name = chosen.contains("freshet") ? chosen : chosen + "-freshet";
+    return name + "-" + role + "-" + IDS.incrementAndGet();
   }
 
   /** Lets users name Kafka's login modules and handlers as its manual does, in a shaded jar too. */

@@ -9,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Counts changes that no event announced, and distrusts the roots where that keeps happening. */
 final class MissedEvents {
@@ -19,7 +17,7 @@ final class MissedEvents {
   /** How long a strike counts, and how long a root stays degraded after the last one. */
   static final Duration MEMORY = Duration.ofHours(1);
 
-  private static final Logger LOG = LoggerFactory.getLogger(MissedEvents.class);
+  private static final Log LOG = new Log(MissedEvents.class);
   private static final int MAX_SUSPECTS = 10_000;
   private static final int MAX_ROOTS = 1_000;
   private static final int LOGGED_PER_STRIKE = 10;

@@ -11,14 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Every source heard of, and the coverage they give. One thread writes; any may read. */
 final class Sources {
   static final int MAX_SOURCES = 1_000;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Sources.class);
+  private static final Log LOG = new Log(Sources.class);
   private static final Coverage UNWATCHED =
       new Coverage(Coverage.State.UNWATCHED, "no source lists it among its prefixes", false);
   private static final Coverage PARTLY_WATCHED =

@@ -17,15 +17,13 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** All that the client knows, with no I/O or thread of its own. The reading thread feeds it. */
 final class Tracker {
   /** How long after catching up the first barriers wait for a heartbeat from each source. */
   static final Duration FIRST_HEARTBEATS = Heartbeat.INTERVAL.plusSeconds(1);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Tracker.class);
+  private static final Log LOG = new Log(Tracker.class);
   private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
   private static final Duration OLDEST = Duration.ofDays(365);
 

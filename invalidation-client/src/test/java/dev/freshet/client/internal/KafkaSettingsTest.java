@@ -31,6 +31,24 @@ class KafkaSettingsTest {
         .containsEntry("client.rack", "a");
   }
 
+  @Test
+  void clientId_namesFreshet() {
+    assertThat(clientId(KafkaSettings.reader(builder.build()))).matches("freshet-reader-\\d+");
+    assertThat(clientId(KafkaSettings.probe(builder.build()))).matches("freshet-probe-\\d+");
+  }
+
+  @Test
+  void clientId_chosenByTheUser_stillNamesFreshet() {
+    builder.kafka(Map.of("client.id", "etl"));
+    assertThat(clientId(KafkaSettings.reader(builder.build()))).startsWith("etl-freshet-reader-");
+    builder.kafka(Map.of("client.id", "freshet-etl"));
+    assertThat(clientId(KafkaSettings.reader(builder.build()))).startsWith("freshet-etl-reader-");
+  }
+
+  private static String clientId(Map<String, Object> settings) {
+    return (String) settings.get("client.id");
+  }
+
   private static long number(Map<String, Object> settings, String key) {
     return Long.parseLong((String) settings.get(key));
   }

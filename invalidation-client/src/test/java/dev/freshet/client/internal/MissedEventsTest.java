@@ -33,7 +33,10 @@ class MissedEventsTest {
     assertThat(missed()).isZero();
     world.run(1);
     assertThat(missed()).isEqualTo(1);
-    assertThat(warnings.lines).singleElement().asString().startsWith(SALES + "/a.csv changed");
+    assertThat(warnings.lines)
+        .singleElement()
+        .asString()
+        .startsWith("freshet: " + SALES + "/a.csv changed");
   }
 
   @Test
