@@ -27,7 +27,9 @@ import java.util.Optional;
  */
 public interface InvalidationClient extends AutoCloseable {
 
-  /** The moment of a {@link #requestBarrier}. */
+  /**
+   * Stands for the moment of a {@link #requestBarrier} call. Pass it to {@link #barrier(Ticket)}.
+   */
   interface Ticket {}
 
   /** Returns at once, and connects on daemon threads, whether or not Kafka is there yet. */

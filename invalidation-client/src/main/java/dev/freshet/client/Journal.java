@@ -7,7 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Every change heard of, under one counter. Thread-safe and bounded.
+ * Records every change that the client hears of, each with a stamp from one counter. Thread-safe
+ * and bounded.
  *
  * <p>Read {@link #stamp} <em>before</em> asking storage, and keep it with the answer. The answer
  * holds for as long as {@link #changesSince} that stamp is empty. Unlike a dirty flag, this cannot

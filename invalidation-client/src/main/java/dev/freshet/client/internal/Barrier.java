@@ -64,7 +64,10 @@ final class Barrier {
     await(request());
   }
 
-  /** An interrupt is kept for the caller but ends no wait: it would then read stale data. */
+  /**
+   * Waits for a round. An interrupt stays set but does not end the wait, because the caller would
+   * go on to read stale data.
+   */
   synchronized void await(long round) {
     calls++;
     long deadline = ticker.nanos() + timeout.toNanos();
@@ -105,7 +108,9 @@ final class Barrier {
     }
   }
 
-  /** Call before the request is sent. */
+  /**
+   * Call before the request is sent, so that a caller who arrives later waits for the next round.
+   */
   synchronized Round startRound() {
     return new Round(++started, ticker.nanos());
   }
@@ -134,7 +139,10 @@ final class Barrier {
         && Math.min(age(pending.getFirst()), ticker.nanos() - progressAt) >= limit.toNanos();
   }
 
-  /** Whether a recent round proves, with no clock but ours, that this record is newer than it. */
+  /**
+   * Whether this record was written moments ago. It was if a recent round found the partition
+   * ending before it, which needs no trust in the writer's clock.
+   */
   synchronized boolean isFresh(TopicPartition partition, long offset) {
     return (reached != null && proves(reached, partition, offset))
         || pending.stream().anyMatch(answer -> proves(answer, partition, offset));
@@ -145,7 +153,7 @@ final class Barrier {
     return failure == null && reached != null;
   }
 
-  /** Lets callers go on, who until now also waited for the first heartbeats. */
+  /** Ends the start-up, during which callers also wait for the first heartbeats. */
   synchronized void finishStartUp() {
     startingUp = false;
     notifyAll();

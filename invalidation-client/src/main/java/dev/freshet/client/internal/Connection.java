@@ -40,7 +40,10 @@ final class Connection {
   private final Consumer<byte[], byte[]> reader;
   private final AtomicReference<Throwable> firstFailure = new AtomicReference<>();
 
-  /** Kafka tells a deserializer of each metadata update; no other public hook does. */
+  /**
+   * Tells the probe when the reader's metadata is updated. It is a deserializer because Kafka
+   * passes these updates to its plug-ins, and the consumer has no callback for them.
+   */
   private static final class MetadataHook extends ByteArrayDeserializer
       implements ClusterResourceListener {
     private final Probe probe;
@@ -119,7 +122,8 @@ final class Connection {
     reader.assign(partitions);
     cursors.forEach((partition, cursor) -> reader.seek(partition, cursor.next()));
     reportPositions();
-    // Before any record is read, so that the first new heartbeat is known to be fresh.
+    // A heartbeat counts as fresh only if it follows a round. Run one before reading, so that the
+    // first new heartbeat counts.
     runRound();
     return partitions;
   }
@@ -167,7 +171,10 @@ final class Connection {
     tracker.barrier.applied(positions);
   }
 
-  /** A missing topic needs no new consumers, each of which would log all its settings again. */
+  /**
+   * Waits until every topic exists. Failing instead would create new consumers for each retry, and
+   * each would log all its settings again.
+   */
   private Set<TopicPartition> awaitTopics() {
     while (true) {
       try {
@@ -179,7 +186,10 @@ final class Connection {
     }
   }
 
-  /** Answered from the reader's cached metadata once it has an assignment. */
+  /**
+   * The partitions of all topics. Once the reader has an assignment, this uses its cached metadata
+   * and costs no request.
+   */
   private Set<TopicPartition> partitions() {
     Set<TopicPartition> partitions = new HashSet<>();
     for (String topic : config.topics()) {

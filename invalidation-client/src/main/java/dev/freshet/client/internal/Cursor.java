@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * Where the client stands in one partition.
  *
  * @param next the offset to read next
- * @param historyEnd the end offset when reading began
- * @param anchor the last record applied; a log that still holds it is the same log
+ * @param historyEnd the end offset when reading began; records before it are replayed history
+ * @param anchor the last record applied. If its offset later holds another record, the topic was
+ *     created again or truncated.
  */
 record Cursor(long next, long historyEnd, @Nullable ConsumerRecord<byte[], byte[]> anchor) {
 

@@ -5,12 +5,13 @@ import java.util.Arrays;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.security.JaasContext;
 
-/** Words a failure of Kafka for logs and status pages, which must never hold a password. */
+/** Describes a failure of Kafka for logs and status pages, which must never show a password. */
 final class Failures {
   private Failures() {}
 
   static String describe(ClientConfig config, Throwable failure) {
-    // No address holds this sign, and every connection string does, before its key.
+    // An "=" means that a connection string was given in place of an address. It holds a key, so it
+    // must not be quoted.
     if (config.bootstrapServers().contains("=")) {
       return "bootstrap servers must be host:port; a connection string goes in sasl.jaas.config";
     }

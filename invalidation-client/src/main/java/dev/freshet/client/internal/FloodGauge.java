@@ -2,7 +2,11 @@ package dev.freshet.client.internal;
 
 import java.time.Duration;
 
-/** Tells a flood, which turns the journal over within seconds, from one large job's events. */
+/**
+ * Detects a flood: so many changes that they would replace the whole journal within seconds, while
+ * the reader is behind. The journal then records less detail, so that barriers do not wait. One
+ * large job is not a flood, and keeps its detail.
+ */
 final class FloodGauge {
   /** About 1,500 paths. A reader that finds as many waiting is holding up every barrier. */
   static final int BACKLOG_BYTES = 128 << 10;
@@ -24,6 +28,7 @@ final class FloodGauge {
   /** Counts what a poll brought, and says whether that is part of a flood. */
   boolean isFlood(long polledBytes) {
     long now = ticker.nanos();
+    // Earlier polls fade from the sum, so it holds roughly the last ten seconds.
     recentBytes = recentBytes * Math.exp((polledAt - now) / MEMORY_NANOS) + polledBytes;
     polledAt = now;
     return polledBytes >= BACKLOG_BYTES && recentBytes >= TURNOVER_BYTES;

@@ -23,12 +23,14 @@ final class JournalNode {
   /** Newest stamp of any kind at or below this path. */
   long latest;
 
-  /** Epoch milliseconds of the last change at or below this path, and of the last tree mark. */
+  /** When the last change at or below this path happened, in epoch milliseconds. */
   long changeTime = NEVER;
 
+  /** When the last change to this path as a whole tree happened, in epoch milliseconds. */
   long treeTime = NEVER;
 
-  // Children are also linked newest first, so that a reader stops at the first one it has seen.
+  // Children are also linked newest first, so that a search for changes can stop at the first child
+  // that is no newer than its stamp.
   @Nullable JournalNode newestChild;
   @Nullable JournalNode older;
   private @Nullable JournalNode newer;
@@ -44,7 +46,10 @@ final class JournalNode {
     return children == null ? null : children.get(segment);
   }
 
-  /** Adds the oldest child. It may have been evicted before, so it inherits that doubt. */
+  /**
+   * Adds a child at the old end of the list. The same path may have been evicted earlier along with
+   * its marks, so the child inherits {@link #forgotten}.
+   */
   JournalNode addChild(String segment) {
     JournalNode child = new JournalNode(this, segment);
     child.forgotten = forgotten;
@@ -73,7 +78,9 @@ final class JournalNode {
     }
   }
 
-  /** Drops a leaf and keeps its stamp. */
+  /**
+   * Evicts a leaf, and keeps its stamp in {@link #forgotten} so that its change is still reported.
+   */
   void forget(JournalNode child) {
     forgotten = Math.max(forgotten, child.latest);
     unlink(child);

@@ -30,21 +30,29 @@ import org.apache.kafka.common.config.SaslConfigs;
 final class KafkaSettings {
   private static final AtomicLong IDS = new AtomicLong();
 
-  // A shading tool rewrites no text that starts like this, and gives us the package it chose.
+  // Shading moves Kafka to another package, and rewrites strings that start with the old name. This
+  // pattern does not start with it, so it keeps matching what users write. The new name is read
+  // from one of Kafka's classes.
   private static final Pattern STOCK_PACKAGE = Pattern.compile("(?<!\\S)org\\.apache\\.kafka\\.");
   private static final String OWN_PACKAGE =
       KafkaException.class.getPackageName().replaceFirst("common$", "");
 
   private KafkaSettings() {}
 
-  /** For the connection that long-polls. Its metadata's age bounds how late a partition shows. */
+  /**
+   * For the connection that waits for records. It refreshes its metadata often, because a new
+   * partition goes unnoticed until then.
+   */
   static Map<String, Object> reader(ClientConfig config) {
     Map<String, Object> settings = common(config, "reader");
     settings.putIfAbsent(METADATA_MAX_AGE_CONFIG, "5000");
     return settings;
   }
 
-  /** For the connection that asks for end offsets, behind which nothing may ever wait. */
+  /**
+   * For the connection that asks for end offsets. Its fetches return at once, because a barrier's
+   * request would queue behind one that waited.
+   */
   static Map<String, Object> probe(ClientConfig config) {
     Map<String, Object> settings = common(config, "probe");
     settings.putIfAbsent(METADATA_MAX_AGE_CONFIG, "180000");

@@ -10,8 +10,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts changes that no event announced, and distrusts the roots where that keeps happening. */
+/** Counts changes that no event announced, and degrades the roots where that keeps happening. */
 final class MissedEvents {
+  /*
+   * A reported change is only a suspect, because its event may still be on the way. If none comes
+   * within the grace period, it counts as missed and its root gets a strike. A root with enough
+   * recent strikes is distrusted, which means that its coverage is degraded.
+   */
+
   static final int STRIKES = 3;
 
   /** How long a strike counts, and how long a root stays degraded after the last one. */
@@ -38,7 +44,8 @@ final class MissedEvents {
   private final TrieJournal journal;
   private final Ticker ticker;
 
-  // Holds events alone, since the caller may well mark in the main journal what it has found.
+  // A second journal, fed only by events. The main one cannot show that an event came, because the
+  // caller may mark there the very change that it reported.
   private final TrieJournal announced;
 
   // Guarded by this; oldest first.
@@ -58,7 +65,8 @@ final class MissedEvents {
   synchronized void report(Location root, Location changed, long stampBefore) {
     if (suspects.size() < MAX_SUSPECTS && journal.changesSince(changed, stampBefore).isEmpty()) {
       long stamp = announced.stamp();
-      // Asking pins the path, so that a flood of other events is not mistaken for its own.
+      // Asking pins the path in the journal. Otherwise the eviction of other paths could make it
+      // look announced.
       announced.changesSince(changed, stamp);
       suspects.putIfAbsent(changed, new Suspect(root, ticker.nanos(), stamp));
     }
@@ -74,7 +82,7 @@ final class MissedEvents {
     announced.apply(change, Duration.ZERO);
   }
 
-  /** After a gap nobody can say that an event never came. */
+  /** Drops all suspects after a gap, because their events may have been among the lost records. */
   synchronized void acquitAll() {
     suspects.clear();
   }

@@ -9,7 +9,10 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Files whose creation was announced and whose closing was not. The oldest go when it is full. */
+/**
+ * Files that were created and not yet closed, and so can grow with no event. When there are too
+ * many, the oldest is treated as closed.
+ */
 final class OpenFiles {
   private final int capacity;
   private final Ticker ticker;

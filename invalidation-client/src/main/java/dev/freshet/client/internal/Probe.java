@@ -30,14 +30,14 @@ final class Probe {
   private final AtomicLong doubts = new AtomicLong(1);
   private volatile long doubtsSettled;
 
-  /** The reading thread moves the cursors; this only looks at them. */
+  /** The reading thread advances the cursors. The probe only creates and reads them. */
   Probe(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Cursor> cursors, Duration timeout) {
     this.consumer = consumer;
     this.cursors = cursors;
     this.timeout = timeout;
   }
 
-  /** The reader's metadata was updated. */
+  /** Notes that the reader's metadata was updated, so a topic may have been created again. */
   void doubt() {
     doubts.incrementAndGet();
   }
@@ -57,14 +57,17 @@ final class Probe {
     }
   }
 
-  /** One round trip, unless the log's identity is in doubt. */
+  /** Asks where each partition ends. This takes one round trip, and more after a {@link #doubt}. */
   synchronized Map<TopicPartition, Long> endOffsets() {
     Map<TopicPartition, Long> ends = endsBeyond(Map.copyOf(cursors));
     confirmSameLog();
     return ends;
   }
 
-  /** Returns at once unless there was a {@link #doubt} since the last confirmation. */
+  /**
+   * Throws {@link RecordsLostException} if a topic is no longer the one that was being read. It
+   * asks the broker only if there was a {@link #doubt} since the last check.
+   */
   void confirmSameLog() {
     if (doubtsSettled != doubts.get()) {
       compareAnchors();
@@ -77,7 +80,8 @@ final class Probe {
       return;
     }
     Map<TopicPartition, Cursor> expected = Map.copyOf(cursors);
-    // This also collects any fetch in flight, which dropping the assignment then discards.
+    // An earlier fetch may still be in flight. This request collects its answer, and unsubscribing
+    // discards it, so that the records compared below are fetched anew.
     endsBeyond(expected);
     consumer.unsubscribe();
     consumer.assign(expected.keySet());

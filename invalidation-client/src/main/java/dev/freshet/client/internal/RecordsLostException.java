@@ -1,6 +1,6 @@
 package dev.freshet.client.internal;
 
-/** The log no longer continues from where the client stands in it. */
+/** The client cannot read on from its position, so it may have missed changes. */
 final class RecordsLostException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -13,14 +13,21 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one source from its replicas' heartbeats. One thread writes; any may read. */
+/**
+ * The client's view of one source's health, judged from the heartbeats of its replicas. One thread
+ * writes; any may read.
+ */
 final class SourceHealth {
   /*
-   * Two clocks are at work. Silence is aged on this process's monotonic clock, and only a heartbeat
-   * known to be fresh ends it. Recovery runs on "log time", which advances from heartbeat to
-   * heartbeat: by the local clock between fresh ones, otherwise by the sender's own. So history and
-   * a backlog give the verdict that a reader present all along would reach, and this process's own
-   * pause or lost connection is not mistaken for the watcher's outage.
+   * Two questions are answered here, each on its own clock. The first is whether the source is
+   * silent. That is measured on this process's monotonic clock, and only a fresh heartbeat ends a
+   * silence: one that is known to have been written moments ago.
+   *
+   * The second is whether the source had an outage, after which events may be held back. That is
+   * measured in "log time", which advances with each heartbeat: by the local clock between two
+   * fresh ones, and otherwise by the times that the sender wrote in them. A client that reads old
+   * heartbeats therefore judges as if it had been there all along, and does not mistake its own
+   * pause or lost connection for an outage of the watcher.
    */
 
   private static final long NEVER = Long.MIN_VALUE;
@@ -28,11 +35,19 @@ final class SourceHealth {
   private static final Duration LONGEST_STEP = Duration.ofDays(1);
   private static final Duration STAMPING_JITTER = Duration.ofMillis(100);
 
-  /** Replicas that differ in their prefixes do not stand in for each other. */
+  /**
+   * Identifies a source. The prefixes are part of it, because a replica cannot vouch for prefixes
+   * that it does not watch.
+   */
   record Key(String topic, String name, Set<Location> prefixes) {}
 
+  /** A replica's last heartbeat. {@code at} and {@code aliveUntil} are on the monotonic clock. */
   private record Heard(Heartbeat beat, long logTime, boolean fresh, long at, long aliveUntil) {}
 
+  /**
+   * What other threads read. It holds the coverage both before and after {@code aliveUntil},
+   * because no heartbeat arrives to say that a silence has begun.
+   */
   private record Verdict(
       Heartbeat last, List<Heard> replicas, long aliveUntil, Coverage alive, Coverage silent) {}
 
@@ -55,7 +70,8 @@ final class SourceHealth {
   }
 
   /**
-   * Takes in a heartbeat, and invalidates the prefixes before a return to live shows.
+   * Takes in a heartbeat. If that makes the source live again, its prefixes are invalidated first,
+   * because changes may have gone unheard.
    *
    * @param fresh whether it is known to have been written moments before {@code now}
    */
@@ -83,7 +99,8 @@ final class SourceHealth {
     }
 
     Verdict next = judge(beat, logTime);
-    // Once it has left, it no longer keeps another source's prefixes degraded.
+    // Leaving can make the prefixes live too, if another source watches them and this one was
+    // keeping them degraded.
     boolean mayBeLive = coverage(next, now).isLive() || replicas.isEmpty();
     if (mayBeLive && (interrupted || !coverage(now).isLive())) {
       key.prefixes.forEach(journal::doubt);
@@ -99,7 +116,7 @@ final class SourceHealth {
     return verdict.last.type();
   }
 
-  /** Whether some replica was heard afresh within the silence timeout, healthy or not. */
+  /** Whether some replica, healthy or not, sent a fresh heartbeat within the silence timeout. */
   boolean isAlive(long now) {
     return now < verdict.aliveUntil;
   }
@@ -109,7 +126,10 @@ final class SourceHealth {
     return verdict.replicas.isEmpty();
   }
 
-  /** Whether its heartbeats span a silence timeout, in which any other source would have spoken. */
+  /**
+   * Whether its heartbeats span a silence timeout. Any other running source on the topic would have
+   * sent one in that time, so the client then knows them all.
+   */
   boolean spansSilenceTimeout() {
     return latest != null && latest.logTime >= silenceNanos;
   }
@@ -176,6 +196,10 @@ final class SourceHealth {
     return outage || replicas.size() < before;
   }
 
+  /**
+   * Whether the replica refused a delivery since its last heartbeat. Heartbeats give only the age
+   * of the last refusal, so a new one shows as an age that grew less than the time between them.
+   */
   private static boolean refusedSince(@Nullable Heard previous, Heartbeat beat) {
     Duration age = beat.recovery().sinceRefusal();
     if (age == null || previous == null) {

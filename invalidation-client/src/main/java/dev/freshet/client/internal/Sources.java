@@ -26,14 +26,18 @@ final class Sources {
   private final TrieJournal journal;
   private final Ticker ticker;
 
-  // The longest silent first.
+  // In order of last heartbeat, so that the longest silent is dropped when there are too many.
   private final Map<SourceHealth.Key, SourceHealth> byKey = new LinkedHashMap<>();
   private final Set<SourceHealth.Key> loggedAsDegraded = new HashSet<>();
+
+  // These topics may have sources that the client has not heard yet.
   private final Set<String> topicsNotHeardOut;
   private boolean overflowed;
 
   private volatile List<SourceHealth> all = List.of();
   private volatile PrefixIndex index = new PrefixIndex();
+
+  // The coverage of a location that no known source lists.
   private volatile Coverage elsewhere = Coverages.degraded("waiting for the watchers' heartbeats");
 
   Sources(List<String> topics, Duration silenceTimeout, TrieJournal journal, Ticker ticker) {
@@ -71,7 +75,8 @@ final class Sources {
    * for each other: a poller beside a webhook is there for the changes that send no event.
    */
   Coverage coverage(Location location) {
-    // Read first: the index that was published before it holds every source heard by then.
+    // Read this before the index. In the other order, an old index could lack a source that was
+    // heard in between, and its locations would be called unwatched.
     Coverage unmatched = elsewhere;
     PrefixIndex.Match match = index.match(location);
     long now = ticker.nanos();
@@ -99,13 +104,16 @@ final class Sources {
         .toList();
   }
 
-  /** Whether there is a source, and waiting longer would bring no known one to life. */
+  /** Whether some source is known and all known ones are alive, so that start-up can end. */
   boolean allHeardAfresh() {
     long now = ticker.nanos();
     return !all.isEmpty() && all.stream().allMatch(source -> source.isAlive(now));
   }
 
-  /** Draws the conclusions that need the whole history: call it only once that has been read. */
+  /**
+   * Decides whether unlisted locations are unwatched, and logs changes of health. Call it only
+   * after the history has been read, since part of it could mislead.
+   */
   void review() {
     if (topicsNotHeardOut.isEmpty() && !overflowed) {
       elsewhere = UNWATCHED;

@@ -29,7 +29,10 @@ final class Subscription {
     this.tracker = tracker;
   }
 
-  /** Kafka loads plug-ins through the context class loader, which in an engine may not see ours. */
+  /**
+   * Makes a thread with the client's own class loader as its context loader. Kafka loads plug-ins
+   * through that, and the one inherited from an engine may not see the client's jar.
+   */
   static Thread daemon(String name, Runnable work) {
     Thread thread = new Thread(null, work, name, 0, false);
     thread.setDaemon(true);

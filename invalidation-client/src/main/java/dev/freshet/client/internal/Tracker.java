@@ -18,7 +18,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** All that the client knows, with no I/O or thread of its own. The reading thread feeds it. */
+/**
+ * Holds all that the client knows: the journal, the barrier and the health of the sources. The
+ * reading thread feeds it. It has no I/O or thread of its own, so tests can drive it.
+ */
 final class Tracker {
   /** How long after catching up the first barriers wait for a heartbeat from each source. */
   static final Duration FIRST_HEARTBEATS = Heartbeat.INTERVAL.plusSeconds(1);
@@ -75,7 +78,8 @@ final class Tracker {
       }
       tell(listener -> listener.onMessage(message, replayed));
     } catch (IllegalArgumentException | ArithmeticException e) {
-      // Nothing is live while history is read, so a hole in it loses nothing.
+      // An unreadable record in the history is no gap. Nothing is live yet, and each location is
+      // invalidated when it turns live.
       if (!replayed) {
         gap("record " + record.offset() + " of " + partition + " is unreadable: " + e.getMessage());
       }

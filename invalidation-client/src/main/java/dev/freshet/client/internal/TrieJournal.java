@@ -17,10 +17,14 @@ import java.util.Set;
 /** The journal, with the operations by which the rest of the client feeds it. */
 public final class TrieJournal implements Journal {
   /*
-   * A trie of path segments. When it is full, the longest-unmarked leaf goes, and its parent
-   * remembers the stamp as "forgotten". That doubt applies to the parent as a whole and to children
-   * that are absent, but not to a child that stayed in the trie. Roots that readers ask about are
-   * pinned there, so a flood of changes elsewhere does not touch them.
+   * The journal is a trie of path segments, and each mark leaves its stamp on a node. When the trie
+   * is full, the leaf that was marked longest ago is evicted, and its parent keeps the stamp as
+   * "forgotten". A reader with an older stamp cannot be told which child that was, so it is told
+   * that the whole parent changed. The same goes for a reader of any child that is not in the trie.
+   *
+   * A child that stayed in the trie still has all its marks, and is not affected. So the roots that
+   * readers ask about are pinned in it, and a flood of changes beside them does not invalidate
+   * them.
    */
 
   static final int DEFAULT_CAPACITY = 200_000;
@@ -110,8 +114,9 @@ public final class TrieJournal implements Journal {
   }
 
   /**
-   * The same. In a flood, a full journal would soon evict a new file's mark, and so does it at
-   * once. That spares the reader most of its work, and the collector all of it.
+   * Marks what a record names. In a flood, a full journal would soon evict the mark of a new file,
+   * so it records the file as forgotten at once. That saves the reading thread most of its work,
+   * and leaves no node for the garbage collector.
    */
   void apply(Message.Change change, Duration age, boolean flood) {
     long time = change.eventTime().toEpochMilli();
@@ -130,7 +135,10 @@ public final class TrieJournal implements Journal {
     change.trees().forEach(tree -> mark(tree, Mark.TREE, time));
   }
 
-  /** Invalidates a tree in which changes may have gone unheard; it is no known change. */
+  /**
+   * Invalidates a tree in which changes may have gone unheard. No change is known, so {@link
+   * #lastChange} stays as it was.
+   */
   void doubt(Location tree) {
     mark(tree, Mark.TREE, JournalNode.NEVER);
   }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Typed access to a record's fields. A wrong type is refused by name, never coerced. */
 final class Fields {
-  // Longer durations mean the same to a reader, and would overflow as nanoseconds.
+  // Durations are capped, because a longer one would overflow as nanoseconds and would make no
+  // difference to a reader.
   private static final long MAX_MILLIS = Duration.ofDays(3650).toMillis();
 
   private final JsonNode json;

@@ -143,8 +143,9 @@ public record Location(String account, String container, String path) {
   }
 
   /**
-   * Both names go into a host name and its user part. A pattern here would be the largest part of
-   * what a location costs, and every event makes several.
+   * The account and container names are checked because they go into the authority of a URL. A loop
+   * does it, because a regular expression would be most of the cost of a location, and every event
+   * makes several.
    */
   private static boolean isName(String name, int maxLength, String firstSigns, String laterSigns) {
     for (int i = 0; i < name.length(); i++) {

@@ -20,7 +20,10 @@ final class LocationParser {
   private static final int MAX_KNOWN_ORIGINS = 256;
   private static final int MAX_KNOWN_LENGTH = 256;
 
-  /** What precedes the path, as read before. A process meets few, and meets them all the time. */
+  /**
+   * Caches the parsed part of a URL that precedes the path. A process sees only a few of those, and
+   * sees one in every URL.
+   */
   private static final Map<String, Function<String, Location>> KNOWN = new ConcurrentHashMap<>();
 
   private LocationParser() {}
@@ -49,7 +52,7 @@ final class LocationParser {
       if (KNOWN.size() >= MAX_KNOWN_ORIGINS) {
         KNOWN.clear();
       }
-      // A query may hold a signature.
+      // An origin with a query is not cached, because the query may hold a secret signature.
       if (origin.length() <= MAX_KNOWN_LENGTH && origin.indexOf('?') < 0) {
         KNOWN.put(origin, below);
       }
