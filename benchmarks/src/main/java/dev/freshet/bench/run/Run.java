@@ -12,7 +12,7 @@ public final class Run {
   private final Path dir;
   private final Map<String, Section> sections = new LinkedHashMap<>();
 
-  Run(boolean quick, Path dir) {
+  public Run(boolean quick, Path dir) {
     this.quick = quick;
     this.dir = dir;
   }
@@ -35,7 +35,7 @@ public final class Run {
     return sections.computeIfAbsent(id, unused -> new Section(id, title));
   }
 
-  List<Section> sections() {
+  public List<Section> sections() {
     return List.copyOf(sections.values());
   }
 }

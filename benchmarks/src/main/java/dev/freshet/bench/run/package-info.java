@@ -1,4 +1,4 @@
-/** The command, and what a suite is given to run with. */
+/** What a suite implements, and what it is given to run with. */
 @NullMarked
 package dev.freshet.bench.run;
 

@@ -1,8 +1,9 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import dev.freshet.bench.report.Results;
 import dev.freshet.bench.report.SuiteResult;
 import dev.freshet.bench.report.Targets;
+import dev.freshet.bench.run.Run;
 import dev.freshet.stack.Checkout;
 import dev.freshet.stack.ChildProcess;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import dev.freshet.bench.delta.DeltaSuite;
 import dev.freshet.bench.engines.EnginesSuite;
@@ -6,6 +6,7 @@ import dev.freshet.bench.pipe.BurstSuite;
 import dev.freshet.bench.pipe.GrowthSuite;
 import dev.freshet.bench.pipe.PipeSuite;
 import dev.freshet.bench.pipe.SourcesSuite;
+import dev.freshet.bench.run.Suite;
 import dev.freshet.bench.spark.ChangeSuite;
 import dev.freshet.bench.spark.RestSuite;
 import dev.freshet.bench.spark.SlotsSuite;

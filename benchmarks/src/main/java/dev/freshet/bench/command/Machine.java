@@ -1,4 +1,4 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

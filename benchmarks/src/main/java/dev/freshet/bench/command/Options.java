@@ -1,4 +1,4 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import dev.freshet.stack.Checkout;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

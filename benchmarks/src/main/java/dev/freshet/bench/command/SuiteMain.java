@@ -1,8 +1,9 @@
-package dev.freshet.bench.run;
+package dev.freshet.bench.command;
 
 import dev.freshet.bench.report.Environment;
 import dev.freshet.bench.report.Results;
 import dev.freshet.bench.report.SuiteResult;
+import dev.freshet.bench.run.Run;
 import dev.freshet.stack.run.SparkSettings;
 import java.io.IOException;
 import java.nio.file.Path;
