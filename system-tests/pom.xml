@@ -40,6 +40,20 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The same. -->
+      <groupId>dev.freshet</groupId>
+      <artifactId>benchmarks</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.version}</version>

@@ -2,27 +2,71 @@ package dev.freshet.system;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.freshet.stack.Checkout;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Data moves one way, and so do the dependencies between modules. */
+/** Data moves one way, and so do the dependencies between modules and between packages. */
 class ArchitectureTest {
-  private static final JavaClasses MODULES =
-      new ClassFileImporter()
-          .importPaths(
-              Stream.of(
-                      "invalidation-client",
-                      "watcher-service",
-                      "engine-adapter/spark-4.1",
-                      "cli",
-                      "local-stack",
-                      "local-stack/demo")
-                  .map(module -> Checkout.resolve(module + "/target/classes"))
-                  .toList());
+  private static final List<Path> CLASS_DIRECTORIES =
+      Stream.of(
+              "invalidation-client",
+              "watcher-service",
+              "engine-adapter/spark-4.1",
+              "cli",
+              "local-stack",
+              "local-stack/demo",
+              "benchmarks",
+              "benchmarks/plain-handler")
+          .map(module -> Checkout.resolve(module + "/target/classes"))
+          .toList();
+  private static final JavaClasses MODULES = new ClassFileImporter().importPaths(CLASS_DIRECTORIES);
+
+  /** ArchUnit skips a missing directory, so a module that was not built would pass every rule. */
+  @Test
+  void everyModuleIsBuilt() {
+    assertThat(CLASS_DIRECTORIES)
+        .allSatisfy(
+            classes -> assertThat(classes).isDirectoryRecursivelyContaining("glob:**.class"));
+  }
+
+  /** Each package is a slice of its own, so a parent and its child count as two. */
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("(**)").should().beFreeOfCycles().check(MODULES);
+  }
+
+  @Test
+  void onlyTheClientUsesItsInternals() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.freshet.client..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.freshet.client.internal..")
+        .check(MODULES);
+  }
+
+  /** That class adds the prefix by which people find the client's lines. */
+  @Test
+  void clientLogsThroughOneClass() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.freshet.client..")
+        .and()
+        .doNotHaveFullyQualifiedName("dev.freshet.client.internal.Log")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.slf4j..", "java.util.logging..")
+        .check(MODULES);
+  }
 
   @Test
   void modulesDependOnTheClientAndOnNothingElse() {
