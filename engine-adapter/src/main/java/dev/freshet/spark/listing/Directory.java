@@ -103,8 +103,8 @@ public final class Directory {
         && known.getModificationTime() == found.getModificationTime();
   }
 
-  // Azure's times have whole seconds, so only an ETag can clear a file that an event named.
-  private static boolean same(FileStatus known, FileStatus found, boolean announced) {
+  /** Azure's times have whole seconds, so only an ETag can clear a file that an event named. */
+  public static boolean same(FileStatus known, FileStatus found, boolean announced) {
     String before = etag(known);
     String after = etag(found);
     return sameSizeAndTime(known, found)

@@ -2,6 +2,7 @@ package dev.freshet.spark.listing;
 
 import dev.freshet.client.Changes;
 import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.support.Log;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +15,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The files below one root, shared by all sessions and repaired when a query asks. */
 public final class Listing {
@@ -25,7 +24,7 @@ public final class Listing {
    * publishes nothing. States are immutable and swapped; queries that need no repair take no lock,
    * and those that queue on it usually find the work done when their turn comes.
    */
-  private static final Logger LOG = LoggerFactory.getLogger(Listing.class);
+  
   private static final int MOST_SINGLE_REPORTS = 1_000;
 
   /** When storage was last listed, and which directories that skipped. */
@@ -35,15 +34,15 @@ public final class Listing {
 
   private final Storage storage;
   private final Location location;
-  private final Feed feed;
+  private final ListingContext context;
   private final ReentrantLock lock = new ReentrantLock();
   private final AtomicBoolean renewing = new AtomicBoolean();
   private volatile @Nullable State state;
 
-  public Listing(Storage storage, Location location, Feed feed) {
+  public Listing(Storage storage, Location location, ListingContext context) {
     this.storage = storage;
     this.location = location;
-    this.feed = feed;
+    this.context = context;
   }
 
   public Storage storage() {
@@ -54,26 +53,26 @@ public final class Listing {
     return location;
   }
 
-  /** The contents if they meet the demand with no call to storage. */
-  public @Nullable Contents readIfFresh(Demand demand) {
-    return ifFresh(demand, feed.journal().stamp());
+  /** The contents if they meet the requirement with no call to storage. */
+  public @Nullable Contents readIfFresh(Requirement requirement) {
+    return ifFresh(requirement, context.journal().stamp());
   }
 
   /** Contents that show every change in the journal, and are no older than demanded. */
-  public Contents read(Demand demand) throws IOException {
-    long needed = feed.journal().stamp();
-    Contents fresh = ifFresh(demand, needed);
+  public Contents read(Requirement requirement) throws IOException {
+    long needed = context.journal().stamp();
+    Contents fresh = ifFresh(requirement, needed);
     if (fresh != null) {
       return fresh;
     }
     try {
       lock.lockInterruptibly();
     } catch (InterruptedException e) {
-      throw Parallel.interrupted(e);
+      throw Pool.interrupted(e);
     }
     try {
-      fresh = ifFresh(demand, needed);
-      return fresh != null ? fresh : publish(refresh(demand), demand.meter());
+      fresh = ifFresh(requirement, needed);
+      return fresh != null ? fresh : publish(refresh(requirement), requirement.meter());
     } finally {
       lock.unlock();
     }
@@ -124,50 +123,50 @@ public final class Listing {
       differing.addAll(gone);
     }
     if (differing.size() > MOST_SINGLE_REPORTS) {
-      feed.journal().markTree(location);
+      context.journal().markTree(location);
     } else {
-      differing.forEach(path -> feed.journal().markFile(location.resolve(path)));
+      differing.forEach(path -> context.journal().markFile(location.resolve(path)));
     }
   }
 
-  private @Nullable Contents ifFresh(Demand demand, long needed) {
+  private @Nullable Contents ifFresh(Requirement requirement, long needed) {
     State known = state;
     if (known == null) {
       return null;
     }
-    if (demand.checkStorage()) {
+    if (requirement.checkStorage()) {
       boolean shared =
-          known.check().at() - demand.startedAt() >= 0
-              && demand.unread().containsAll(known.check().unread());
+          known.check().at() - requirement.startedAt() >= 0
+              && requirement.unread().containsAll(known.check().unread());
       return shared ? known.contents() : null;
     }
-    if (known.age().expired(demand.startedAt(), demand.maxAge())
+    if (known.age().expired(requirement.startedAt(), requirement.maxAge())
         || (known.stamp() < needed && !changesSince(known.stamp()).isEmpty())
-        || (known.repairedAt() - demand.startedAt() < 0 && !openFiles(demand).isEmpty())) {
+        || (known.repairedAt() - requirement.startedAt() < 0 && !openFiles(requirement).isEmpty())) {
       return null;
     }
-    renewIfHalfExpired(known, demand);
+    renewIfHalfExpired(known, requirement);
     return known.contents();
   }
 
-  private State refresh(Demand demand) throws IOException {
+  private State refresh(Requirement requirement) throws IOException {
     State known = state;
     if (known == null) {
-      return relist(null, Set.of(), demand.meter());
+      return relist(null, Set.of(), requirement.meter());
     }
-    if (demand.checkStorage()) {
-      return relist(known, demand.unread(), demand.meter());
+    if (requirement.checkStorage()) {
+      return relist(known, requirement.unread(), requirement.meter());
     }
-    if (known.age().expired(demand.startedAt(), demand.maxAge())) {
-      return relistForAge(known, demand.meter());
+    if (known.age().expired(requirement.startedAt(), requirement.maxAge())) {
+      return relistForAge(known, requirement.meter());
     }
-    renewIfHalfExpired(known, demand);
-    return repair(known, openFiles(demand), demand.meter());
+    renewIfHalfExpired(known, requirement);
+    return repair(known, openFiles(requirement), requirement.meter());
   }
 
   private State repair(State known, Set<String> openFiles, Meter meter) throws IOException {
-    long now = feed.clock().getAsLong();
-    long stamp = feed.journal().stamp();
+    long now = context.ticker().read();
+    long stamp = context.journal().stamp();
     Changes changes = changesSince(known.stamp());
     if (changes.trees().contains("")) {
       return relist(known, Set.of(), meter);
@@ -175,18 +174,18 @@ public final class Listing {
     Set<String> files = new HashSet<>(changes.files());
     files.addAll(openFiles);
     Contents contents =
-        new Repair(storage, known.contents(), new Changes(files, changes.trees()), meter)
+        new Repair(storage, context.storageCalls(), known.contents(), new Changes(files, changes.trees()), meter)
             .announced();
     return new State(contents, stamp, now, known.age(), known.check());
   }
 
   private State relist(@Nullable State known, Set<String> unread, Meter meter) throws IOException {
-    long now = feed.clock().getAsLong();
-    long stamp = feed.journal().stamp();
+    long now = context.ticker().read();
+    long stamp = context.journal().stamp();
     // Asking even on a first listing tells the journal that this root has a reader.
     Changes changes = changesSince(known == null ? stamp : known.stamp());
     Contents before = known == null ? Contents.EMPTY : known.contents();
-    Contents contents = new Repair(storage, before, changes, meter).everything(unread);
+    Contents contents = new Repair(storage, context.storageCalls(), before, changes, meter).everything(unread);
     Check check = new Check(now, unread);
     return known == null || unread.isEmpty()
         ? new State(contents, stamp, now, Age.startingAt(now), check)
@@ -200,14 +199,14 @@ public final class Listing {
         .filter(path -> !heard.files().contains(path) && !RelativePaths.within(path, heard.trees()))
         .limit(MOST_SINGLE_REPORTS)
         .forEach(
-            path -> feed.unannounced().report(location, location.resolve(path), known.stamp()));
+            path -> context.unannounced().report(location, location.resolve(path), known.stamp()));
     return listed;
   }
 
-  private void renewIfHalfExpired(State known, Demand demand) {
-    if (known.age().halfExpired(demand.startedAt(), demand.maxAge())
+  private void renewIfHalfExpired(State known, Requirement requirement) {
+    if (known.age().halfExpired(requirement.startedAt(), requirement.maxAge())
         && renewing.compareAndSet(false, true)) {
-      feed.background().execute(() -> renew(known, demand.meter()));
+      context.background().execute(() -> renew(known, requirement.meter()));
     }
   }
 
@@ -225,7 +224,7 @@ public final class Listing {
         lock.unlock();
       }
     } catch (IOException | RuntimeException e) {
-      LOG.warn("Could not renew the listing of {}; a query will: {}", location, e.toString());
+      Log.warn("Could not renew the listing of " + location + ", so a query will: " + e);
     } finally {
       renewing.set(false);
     }
@@ -235,16 +234,16 @@ public final class Listing {
     State known = state;
     state = next;
     int changed = known == null ? 0 : next.contents().changedSince(known.contents()).size();
-    meter.refreshed(changed, feed.clock().getAsLong() - next.repairedAt());
+    meter.refreshed(changed, context.ticker().read() - next.repairedAt());
     return next.contents();
   }
 
   private Changes changesSince(long stamp) {
-    return feed.journal().changesSince(location, stamp);
+    return context.journal().changesSince(location, stamp);
   }
 
   /** A file that was created but not closed can grow without a further event. */
-  private Set<String> openFiles(Demand demand) {
-    return feed.journal().openFiles(location, Age.ofOpenFiles(demand.maxAge()));
+  private Set<String> openFiles(Requirement requirement) {
+    return context.journal().openFiles(location, Age.ofOpenFiles(requirement.maxAge()));
   }
 }

@@ -22,12 +22,14 @@ final class Repair {
   static final int MANY_LOOKUPS = 32;
 
   private final Storage storage;
+  private final Pool pool;
   private final Contents before;
   private final Changes announced;
   private final Meter meter;
   private final Map<String, Directory> replaced = new HashMap<>();
 
-  Repair(Storage storage, Contents before, Changes announced, Meter meter) {
+  Repair(Storage storage, Pool pool, Contents before, Changes announced, Meter meter) {
+    this.pool = pool;
     this.storage = storage;
     this.before = before;
     this.announced = announced;
@@ -82,7 +84,7 @@ final class Repair {
   /** Returns the directories that lost a file, since a delete may be half of an overwrite. */
   private Set<String> lookUp(List<String> files) throws IOException {
     meter.storageCalls(files.size());
-    List<Optional<FileStatus>> found = Parallel.STORAGE_CALLS.map(files, storage::lookUp);
+    List<Optional<FileStatus>> found = pool.map(files, storage::lookUp);
     Set<String> shrunk = new HashSet<>();
     for (int i = 0; i < files.size(); i++) {
       String file = files.get(i);
@@ -119,7 +121,7 @@ final class Repair {
 
   private List<Storage.Page> list(Collection<String> directories) throws IOException {
     meter.storageCalls(directories.size());
-    return Parallel.STORAGE_CALLS.map(directories, storage::list);
+    return pool.map(directories, storage::list);
   }
 
   private void takeFiles(Storage.Page page) {

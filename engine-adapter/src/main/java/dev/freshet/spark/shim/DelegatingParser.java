@@ -1,7 +1,7 @@
 package dev.freshet.spark.shim;
 
-import dev.freshet.spark.scala.Internals;
-import dev.freshet.spark.scala.Scala;
+import dev.freshet.spark.interop.Internals;
+import dev.freshet.spark.interop.Scala;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;

@@ -1,6 +1,6 @@
 package dev.freshet.spark.shim;
 
-import dev.freshet.spark.scala.Scala;
+import dev.freshet.spark.interop.Scala;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;

@@ -36,7 +36,7 @@ class ListingTest {
         public void refreshed(int changedFiles, long nanos) {}
       };
 
-  private final Journal journal = new Journal();
+  private final Journal journal = Journal.create();
   private final AtomicLong clock = new AtomicLong();
   private final Queue<Runnable> background = new ArrayDeque<>();
   private final List<String> unannounced = new ArrayList<>();
@@ -50,14 +50,15 @@ class ListingTest {
     hadoop.set(LakeFileSystem.HOME, home.toString());
     LakeFileSystem files = new LakeFileSystem();
     files.initialize(URI.create(ROOT.toString()), hadoop);
-    Feed feed =
-        new Feed(
+    ListingContext context =
+        new ListingContext(
             journal,
             (root, changed, stamp) -> unannounced.add(root.relativize(changed)),
             clock::get,
+            new Pool(4),
             background::add);
     Selection plain = new Selection(List.of(), Selection.DEFAULT_HIDDEN);
-    listing = new Listing(new Storage(files, new Path(ROOT.toString()), plain), ROOT, feed);
+    listing = new Listing(new Storage(files, new Path(ROOT.toString()), plain), ROOT, context);
     write("a");
   }
 
@@ -79,7 +80,7 @@ class ListingTest {
   private Contents read(boolean checkStorage) throws IOException {
     LakeFileSystem.CALLS.clear();
     return listing.read(
-        new Demand(clock.incrementAndGet(), checkStorage, Set.of(), MAX_AGE, UNMETERED));
+        new Requirement(clock.incrementAndGet(), checkStorage, Set.of(), MAX_AGE, UNMETERED));
   }
 
   private List<String> names() throws IOException {
@@ -211,7 +212,7 @@ class ListingTest {
 
   @Test
   void checkOfStorageIsSharedOnlyByQueriesThatBeganBeforeIt() throws IOException {
-    Demand early = new Demand(clock.incrementAndGet(), true, Set.of(), MAX_AGE, UNMETERED);
+    Requirement early = new Requirement(clock.incrementAndGet(), true, Set.of(), MAX_AGE, UNMETERED);
     read(true);
     write("b");
     assertThat(listing.read(early).files()).hasSize(1);

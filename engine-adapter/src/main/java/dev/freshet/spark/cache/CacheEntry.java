@@ -1,0 +1,101 @@
+package dev.freshet.spark.cache;
+
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.version.Lookup;
+import dev.freshet.spark.version.Marks;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.CachedData;
+import org.apache.spark.sql.execution.columnar.CachedRDDBuilder;
+
+/** One entry of Spark's cache, and the lookups that its data rests on. */
+public final class CacheEntry {
+  /**
+   * The names that were cached when this entry already held their plan. Spark then adds no entry,
+   * and the tag outlives a refill.
+   */
+  private static final TreeNodeTag<Set<CachedName>> FURTHER_NAMES =
+      new TreeNodeTag<>("freshet.furtherNames");
+
+  private final CachedData data;
+  private final LogicalPlan key;
+  private final List<Lookup> lookups;
+  private final Optional<CachedName> root;
+
+  /** Grows each time that a lookup finds this entry up to date. */
+  volatile long lastUse;
+
+  /** Takes over an entry, which from now on answers only its own version. */
+  CacheEntry(CachedData data) {
+    this.data = data;
+    this.key = Marks.forCacheKey(data.plan());
+    this.lookups = Lookup.allIn(key).stream().filter(Lookup::isComplete).toList();
+    this.root = CachedName.of(key);
+    if (isVersioned()) {
+      SparkCache.setKey(data, key);
+    }
+    if (isValue()) {
+      lookups.forEach(Lookup::markPersisted);
+    }
+  }
+
+  public LogicalPlan key() {
+    return key;
+  }
+
+  public List<Lookup> lookups() {
+    return lookups;
+  }
+
+  CachedData data() {
+    return data;
+  }
+
+  CachedRDDBuilder builder() {
+    return data.cachedRepresentation().cacheBuilder();
+  }
+
+  boolean isVersioned() {
+    return lookups.stream().anyMatch(lookup -> lookup.version().isPresent());
+  }
+
+  /** The table or view, if it was cached by name and not as a DataFrame. */
+  Optional<CachedName> name() {
+    return root.filter(name -> builder().tableName().isDefined() || furtherNames().contains(name));
+  }
+
+  /** Whether the user cached a DataFrame or a temp view, which stay as they are by default. */
+  public boolean isValue() {
+    return name().filter(name -> name.tempView() == null).isEmpty();
+  }
+
+  /** The temp view that this entry holds, as it was resolved then. */
+  public Optional<View> tempView() {
+    return Optional.of(Plans.withoutAliases(key))
+        .filter(View.class::isInstance)
+        .map(View.class::cast)
+        .filter(View::isTempView);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public boolean holds(View tempView) {
+    return tempView().filter(own -> own.desc() == tempView.desc()).isPresent()
+        || furtherNames().stream().anyMatch(name -> name.tempView() == tempView.desc());
+  }
+
+  synchronized void addName(CachedName name) {
+    Set<CachedName> names = new HashSet<>(furtherNames());
+    names.add(name);
+    key.setTagValue(FURTHER_NAMES, names);
+  }
+
+  private synchronized Set<CachedName> furtherNames() {
+    return Scala.optional(key.getTagValue(FURTHER_NAMES)).orElse(Set.of());
+  }
+}

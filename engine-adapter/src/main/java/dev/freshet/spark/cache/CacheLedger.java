@@ -1,0 +1,183 @@
+package dev.freshet.spark.cache;
+
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.statement.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.CacheManager;
+import org.apache.spark.sql.execution.CachedData;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+
+/** Spark's cache entries as Freshet last saw them. Every change is made under Spark's own lock. */
+@SuppressWarnings("ReferenceEquality") // Equal entries can rest on different files.
+public final class CacheLedger {
+  /*
+   * A cached name has one entry for each version that is in use. Spark knows nothing of that, and
+   * tells nobody when it drops an entry. It also chooses what to drop before it takes its lock, so
+   * a version that is added just then survives an UNCACHE. Hence the rule: when one entry of a name
+   * has gone, and Spark has put no other in its place, the name is no longer cached, and all its
+   * entries go. Every lookup applies the rule before Spark reads the cache.
+   */
+
+  private record Seen(Object sparks, List<CacheEntry> entries) {}
+
+  private final SparkCache cache;
+  private final AtomicLong uses = new AtomicLong();
+  private volatile Seen seen = new Seen(new Object(), List.of());
+
+  /** The blocks of retired versions, which Spark's cleaner frees once no RDD needs them. */
+  private final Map<CachedName, Set<RDD<?>>> retired = new HashMap<>();
+
+  public CacheLedger(CacheManager manager) {
+    this.cache = new SparkCache(manager);
+  }
+
+  /** The entries, newest first. */
+  public List<CacheEntry> entries() {
+    Seen last = seen;
+    if ((last.entries().isEmpty() && cache.manager().isEmpty()) || last.sparks() == cache.entries()) {
+      return last.entries();
+    }
+    synchronized (cache.manager()) {
+      catchUp();
+      return seen.entries();
+    }
+  }
+
+  /** Whether an UNCACHE may have left something to free. */
+  public boolean hasEntries() {
+    return !seen.entries().isEmpty();
+  }
+
+  /** Notes what the cached data in an optimised plan will be filled from, if it is still empty. */
+  public void beforeReading(LogicalPlan plan, Supplier<Statement> now) {
+    List<CacheEntry> entries = entries();
+    if (entries.isEmpty()) {
+      return;
+    }
+    for (InMemoryRelation cached : Plans.find(plan, InMemoryRelation.class)) {
+      entries.stream()
+          .filter(entry -> entry.builder() == cached.cacheBuilder())
+          .flatMap(entry -> entry.lookups().stream())
+          .forEach(lookup -> lookup.inputs().beforeCacheIsRead(now));
+    }
+  }
+
+  private void catchUp() {
+    Map<CachedData, CacheEntry> gone = new IdentityHashMap<>();
+    seen.entries().forEach(entry -> gone.put(entry.data(), entry));
+    List<CacheEntry> present = new ArrayList<>();
+    List<CacheEntry> arrived = new ArrayList<>();
+    for (CachedData data : Scala.list(cache.entries())) {
+      CacheEntry entry = gone.remove(data);
+      if (entry == null) {
+        entry = new CacheEntry(data);
+        use(entry);
+        arrived.add(entry);
+      }
+      present.add(entry);
+    }
+    Set<CachedName> uncached = namesOf(gone.values());
+    uncached.removeAll(namesOf(arrived));
+    uncached.forEach(this::freeRetired);
+    List<CacheEntry> dropped =
+        present.stream()
+            .filter(
+                entry ->
+                    entry.name().filter(uncached::contains).isPresent()
+                        || (arrived.contains(entry) && isRepeated(entry, present, arrived)))
+            .toList();
+    present.removeAll(dropped);
+    publish(present);
+    dropped.forEach(entry -> entry.builder().clearCache(false));
+  }
+
+  /** Spark 3.5's CACHE TABLE compares a plan with no version, and so misses that it is cached. */
+  private static boolean isRepeated(
+      CacheEntry entry, List<CacheEntry> present, List<CacheEntry> arrived) {
+    return entry.isVersioned()
+        && present.stream()
+            .anyMatch(
+                older ->
+                    !arrived.contains(older)
+                        && older.isVersioned()
+                        && older.key().sameResult(entry.key()));
+  }
+
+  private static Set<CachedName> namesOf(Collection<CacheEntry> entries) {
+    return entries.stream()
+        .filter(CacheEntry::isVersioned)
+        .flatMap(entry -> entry.name().stream())
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private void publish(List<CacheEntry> entries) {
+    cache.setEntries(entries.stream().map(CacheEntry::data).toList());
+    seen = new Seen(cache.entries(), List.copyOf(entries));
+  }
+
+  void use(CacheEntry entry) {
+    entry.lastUse = uses.incrementAndGet();
+  }
+
+  /** Adds a version of a name, unless the name was uncached or that version added meanwhile. */
+  boolean addVersion(SparkSession session, CachedName name, LogicalPlan plan, CacheEntry like) {
+    CacheEntry added = new CacheEntry(cache.plan(session, plan, like.builder()));
+    if (like.builder().tableName().isEmpty()) {
+      added.addName(name);
+    }
+    synchronized (cache.manager()) {
+      List<CacheEntry> entries = new ArrayList<>(entries());
+      if (!namesOf(entries).contains(name)
+          || entries.stream().anyMatch(e -> e.isVersioned() && e.key().sameResult(added.key()))) {
+        return false;
+      }
+      use(added);
+      entries.add(0, added);
+      publish(entries);
+      return true;
+    }
+  }
+
+  /**
+   * Takes old versions out of Spark's cache. Their blocks stay, because an RDD that was taken from
+   * a DataFrame may outlive it.
+   */
+  void retire(Function<List<CacheEntry>, List<CacheEntry>> choice) {
+    synchronized (cache.manager()) {
+      List<CacheEntry> entries = new ArrayList<>(entries());
+      for (CacheEntry entry : choice.apply(entries)) {
+        entries.remove(entry);
+        Set<RDD<?>> blocks =
+            retired.computeIfAbsent(
+                entry.name().orElseThrow(), name -> Collections.newSetFromMap(new WeakHashMap<>()));
+        SparkCache.blocksOf(entry.builder()).ifPresent(blocks::add);
+      }
+      publish(entries);
+    }
+  }
+
+  void freeRetired(CachedName name) {
+    synchronized (cache.manager()) {
+      Optional.ofNullable(retired.remove(name))
+          .ifPresent(blocks -> blocks.forEach(rdd -> rdd.unpersist(false)));
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.freshet.spark.cache;
+
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.settings.Followed;
+import dev.freshet.spark.statement.Cost;
+import dev.freshet.spark.version.Lookup;
+import dev.freshet.spark.version.Marks;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.MetadataAttribute;
+import org.apache.spark.sql.catalyst.plans.logical.CacheTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UncacheTable;
+import scala.Option;
+
+/** Keeps a table or view cached when a lookup finds a new version of it. */
+public final class CachedNames {
+  private final CacheLedger ledger;
+
+  public CachedNames(CacheLedger ledger) {
+    this.ledger = ledger;
+  }
+
+  /**
+   * Gives each cached name in a statement an entry for the version that was just looked up. It
+   * fills when it is first read, so a burst of changes costs one refill.
+   */
+  public void keepCached(SparkSession session, LogicalPlan plan, Set<Lookup> fresh) {
+    if (ledger.entries().isEmpty()) {
+      return;
+    }
+    List<SubqueryAlias> aliases = Plans.find(plan, SubqueryAlias.class);
+    // A view's entry should be planned over the new entries of its tables.
+    Collections.reverse(aliases);
+    for (SubqueryAlias alias : aliases) {
+      CachedName name = CachedName.of(alias).orElse(null);
+      List<Lookup> lookups = name == null ? List.of() : Lookup.allIn(alias);
+      if (name == null || lookups.isEmpty() || !fresh.containsAll(lookups)) {
+        continue;
+      }
+      if (name.tempView() == null || Followed.TEMP_VIEWS.in(session)) {
+        keepCached(session, name, alias, lookups);
+      } else {
+        noteTwin(name, lookups);
+      }
+    }
+    if (ledger.entries().stream().filter(entry -> entry.name().isPresent()).count() > 1) {
+      ledger.retire(CachedNames::unused);
+    }
+  }
+
+  private void keepCached(
+      SparkSession session, CachedName name, SubqueryAlias alias, List<Lookup> lookups) {
+    List<CacheEntry> versions =
+        ledger.entries().stream()
+            .filter(entry -> entry.isVersioned() && entry.name().equals(Optional.of(name)))
+            .toList();
+    Optional<CacheEntry> current =
+        versions.stream().filter(entry -> readsTheSame(entry.lookups(), lookups)).findFirst();
+    current.ifPresent(ledger::use);
+    if (current.isPresent() || versions.isEmpty() || !isPlainRead(alias, lookups, versions.get(0))) {
+      return;
+    }
+    LogicalPlan own = Marks.withLookups(alias, lookup -> lookup.copyWith(lookup.inputs()));
+    if (ledger.addVersion(session, name, own, versions.get(0))) {
+      Optional.ofNullable(lookups.get(0).found().cost())
+          .ifPresent(cost -> cost.add(Cost.Count.CACHES_REFRESHED, 1));
+    }
+  }
+
+  /** A temp view with the text and the files of a cached one is cached too, as Spark sees it. */
+  private void noteTwin(CachedName name, List<Lookup> lookups) {
+    Option<String> text = Objects.requireNonNull(name.tempView()).viewText();
+    ledger.entries().stream()
+        .filter(entry -> entry.tempView().filter(v -> v.desc().viewText().equals(text)).isPresent())
+        .filter(entry -> readsTheSame(entry.lookups(), lookups))
+        .forEach(entry -> entry.addName(name));
+  }
+
+  /** Called before Spark runs a command. */
+  public void beforeCommand(LogicalPlan command) {
+    if (command instanceof CacheTable cache) {
+      // Spark adds no entry if the same plan is already cached as a DataFrame.
+      LogicalPlan plan = Marks.forQuery(cache.table());
+      CachedName.of(plan)
+          .ifPresent(
+              name ->
+                  ledger.entries().stream()
+                      .filter(entry -> plan.sameResult(entry.key()))
+                      .forEach(entry -> entry.addName(name)));
+    } else if (command instanceof UncacheTable uncache) {
+      CachedName.of(uncache.table()).ifPresent(ledger::freeRetired);
+    }
+  }
+
+  private static boolean readsTheSame(List<Lookup> one, List<Lookup> other) {
+    Function<Lookup, Object> what =
+        lookup -> List.of(lookup.version(), lookup.relation().node().schema());
+    return one.stream().map(what).toList().equals(other.stream().map(what).toList());
+  }
+
+  /** Stock Spark's cache answers no read with other options or with {@code _metadata}. */
+  private static boolean isPlainRead(SubqueryAlias alias, List<Lookup> lookups, CacheEntry cached) {
+    return optionsOf(lookups).equals(optionsOf(cached.lookups()))
+        && Scala.list(alias.output()).stream()
+            .noneMatch(column -> MetadataAttribute.isValid(column.metadata()));
+  }
+
+  private static List<Map<String, String>> optionsOf(List<Lookup> lookups) {
+    List<Map<String, String>> options = new ArrayList<>();
+    for (Lookup lookup : lookups) {
+      DataRelation relation = lookup.relation();
+      Map<String, String> own =
+          relation.hasFiles() ? Scala.javaMap(relation.files().options()) : new HashMap<>();
+      own.remove("path");
+      options.add(own);
+    }
+    return options;
+  }
+
+  /** The old versions of cached names that no plan outside the cache refers to. */
+  private static List<CacheEntry> unused(List<CacheEntry> entries) {
+    Map<CachedName, List<CacheEntry>> byName = new HashMap<>();
+    Set<Lookup> ofNames = new HashSet<>();
+    for (CacheEntry entry : entries) {
+      CachedName name = entry.name().filter(any -> entry.isVersioned()).orElse(null);
+      if (name != null) {
+        byName.computeIfAbsent(name, key -> new ArrayList<>()).add(entry);
+        entry.lookups().stream()
+            .filter(lookup -> name.tempView() == null ? !lookup.isPersisted() : isOwn(name, lookup))
+            .forEach(ofNames::add);
+      }
+    }
+    return byName.values().stream()
+        .flatMap(
+            versions ->
+                versions.stream()
+                    .sorted(Comparator.comparingLong(entry -> -entry.lastUse))
+                    .skip(1))
+        .filter(entry -> !entry.lookups().stream().allMatch(own -> hasReader(own, ofNames)))
+        .toList();
+  }
+
+  private static boolean isOwn(CachedName tempView, Lookup lookup) {
+    return !tempView.storesAPlan() || lookup.isRenewal();
+  }
+
+  private static boolean hasReader(Lookup own, Set<Lookup> ofNames) {
+    return own.version().filter(version -> !ofNames.containsAll(version.members())).isPresent();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.freshet.spark.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.spark.files.Inputs;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.version.Lookup;
+import dev.freshet.spark.version.Version;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Decides which earlier lookups a new one may share cached data with. */
+public final class Versions {
+  private final Cache<Object, Version> latest = Caches.builder().weakValues().build();
+
+  /** The version whose cached data is right for these inputs, or else one that has none yet. */
+  public Version of(Statement statement, CacheLedger ledger, DataRelation relation, Inputs fresh) {
+    Object key = relation.cacheKey();
+    Map<Version, List<Inputs>> cached = cachedUnder(ledger, key);
+    for (Map.Entry<Version, List<Inputs>> candidate : cached.entrySet()) {
+      if (candidate.getValue().stream().allMatch(inputs -> isSame(inputs, fresh, statement))) {
+        return candidate.getKey();
+      }
+    }
+    Version last = latest.getIfPresent(key);
+    if (last != null && !cached.containsKey(last) && last.admits(fresh)) {
+      return last;
+    }
+    Version next = new Version();
+    latest.put(key, next);
+    return next;
+  }
+
+  /** What the cache entries over a relation rest on, by version, newest first. */
+  public static Map<Version, List<Inputs>> cachedUnder(CacheLedger ledger, Object cacheKey) {
+    Map<Version, List<Inputs>> cached = new LinkedHashMap<>();
+    for (CacheEntry entry : ledger.entries()) {
+      for (Lookup lookup : entry.lookups()) {
+        lookup
+            .version()
+            .filter(version -> lookup.relation().cacheKey().equals(cacheKey))
+            .ifPresent(
+                version ->
+                    cached.computeIfAbsent(version, key -> new ArrayList<>()).add(lookup.inputs()));
+      }
+    }
+    return cached;
+  }
+
+  /** Whether cached data is right for a new lookup. In doubt it is not. */
+  public static boolean isSame(Inputs cached, Inputs fresh, Statement statement) {
+    try {
+      return cached.sameAs(fresh, statement);
+    } catch (Exception e) {
+      statement.monitor().warnings().once("Could not check cached data, so it is not used", e);
+      return false;
+    }
+  }
+}

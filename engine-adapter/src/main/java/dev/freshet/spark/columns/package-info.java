@@ -1,0 +1,5 @@
+/** Columns that follow a table's files. */
+@NullMarked
+package dev.freshet.spark.columns;
+
+import org.jspecify.annotations.NullMarked;

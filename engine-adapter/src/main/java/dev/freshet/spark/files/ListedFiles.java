@@ -1,0 +1,186 @@
+package dev.freshet.spark.files;
+
+import dev.freshet.client.Changes;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.interop.Internals;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.listing.Directory;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.statement.StorageMonitor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** The inputs of a relation whose files were all known when it was looked up. */
+public final class ListedFiles implements Inputs {
+  /** Times of files have whole seconds, and come from a clock that is not the driver's. */
+  private static final Duration RECENT = Duration.ofSeconds(10);
+
+  /** The journal's stamp and the time of day just before cached data was first filled. */
+  private record Fill(long stamp, Instant time) {}
+
+  private final FileIndex sparks;
+  private final Object sparksListing;
+  private final @Nullable FileIndex own;
+  private volatile @Nullable Fill fill;
+
+  /**
+   * Creates the inputs of one lookup.
+   *
+   * @param sparksListing what {@link #listingOf} gave before {@code own} was read
+   * @param own null if Spark's index is right as it is
+   */
+  ListedFiles(FileIndex sparks, Object sparksListing, @Nullable FileIndex own) {
+    this.sparks = sparks;
+    this.sparksListing = sparksListing;
+    this.own = own;
+  }
+
+  /** Takes the files as Spark has them, with no call to storage. */
+  public static ListedFiles asSparkListed(FileIndex index) {
+    return new ListedFiles(index, listingOf(index), null);
+  }
+
+  /** Today's files of a relation over a stream's output, whose index never reads its log twice. */
+  public static Optional<Inputs> ofStreamOutput(DataRelation relation) {
+    if (!relation.readsStreamOutput()) {
+      return Optional.empty();
+    }
+    FileIndex index = relation.index();
+    HadoopFsRelation files = relation.files();
+    FileIndex rebuilt =
+        Internals.create(
+            index.getClass(),
+            files.sparkSession(),
+            relation.roots().get(0),
+            files.options(),
+            Option.apply(files.schema()));
+    return Optional.of(new ListedFiles(index, listingOf(index), rebuilt));
+  }
+
+  /** An object that Spark replaces whenever it refreshes the index. */
+  static Object listingOf(FileIndex index) {
+    return index instanceof InMemoryFileIndex listed ? listed.leafFiles() : index;
+  }
+
+  private boolean sparkRefreshed() {
+    return listingOf(sparks) != sparksListing;
+  }
+
+  /** In stock Spark a session's DataFrames share one index, so a refresh of it moves them all. */
+  private FileIndex current() {
+    return own == null || sparkRefreshed() ? sparks : own;
+  }
+
+  @Override
+  public Optional<FileIndex> index() {
+    return Optional.of(current());
+  }
+
+  @Override
+  public void beforeCacheIsRead(Supplier<Statement> now) {
+    if (fill == null) {
+      Statement statement = now.get();
+      roots(statement).forEach(statement::coverage);
+      StorageMonitor monitor = statement.monitor();
+      synchronized (this) {
+        if (fill == null) {
+          fill = new Fill(monitor.journal().stamp(), monitor.clock().instant());
+        }
+      }
+    }
+  }
+
+  @Override
+  public Inputs forRefill() {
+    return new ListedFiles(sparks, sparksListing, own);
+  }
+
+  @Override
+  public boolean sameAs(Inputs fresh, Statement now) {
+    return fresh instanceof ListedFiles that
+        && fromSameListings(that).orElseGet(() -> changesUpTo(that, now) == 0);
+  }
+
+  @Override
+  public boolean mayShareWith(Inputs fresh) {
+    if (!(fresh instanceof ListedFiles that)) {
+      return false;
+    }
+    // Another kind of index may go to storage when it is asked for its files.
+    return current() instanceof PartitioningAwareFileIndex
+        ? fromSameListings(that).orElseGet(() -> changedFiles(that) == 0)
+        : current() == that.current();
+  }
+
+  @Override
+  public Object sharingKey() {
+    return sparkRefreshed() ? System.identityHashCode(listingOf(sparks)) : getClass();
+  }
+
+  /** Whether two versions of the same listings are equal, which needs no look at their files. */
+  private Optional<Boolean> fromSameListings(ListedFiles that) {
+    return current() instanceof FreshetFileIndex before
+            && that.current() instanceof FreshetFileIndex after
+            && before.tree().listings().equals(after.tree().listings())
+        ? Optional.of(before.tree().contents().equals(after.tree().contents()))
+        : Optional.empty();
+  }
+
+  @Override
+  public int changesUpTo(Inputs fresh, Statement now) {
+    if (!(fresh instanceof ListedFiles that)) {
+      return 1;
+    }
+    int changed = changedFiles(that);
+    return changed > 0 || fromSameListings(that).isPresent() ? changed : perhapsOverwritten(now);
+  }
+
+  private int changedFiles(ListedFiles that) {
+    return FileLists.changed(
+        FileLists.all(current()),
+        FileLists.all(that.current()),
+        (before, after) -> Directory.same(before, after, false));
+  }
+
+  /**
+   * Spark's listings have no ETags, so they hide an overwrite at the same length in the same
+   * second. That can only follow a fill if the file was new at the time, and an event names it.
+   */
+  private int perhapsOverwritten(Statement now) {
+    Fill filled = fill;
+    if (filled == null) {
+      return 0;
+    }
+    Set<Location> named = new HashSet<>();
+    for (Location root : roots(now)) {
+      now.coverage(root);
+      Changes changes = now.monitor().journal().changesSince(root, filled.stamp());
+      changes.files().forEach(file -> named.add(root.resolve(file)));
+    }
+    long recent = filled.time().minus(RECENT).toEpochMilli();
+    return named.isEmpty()
+        ? 0
+        : (int)
+            FileLists.all(current()).stream()
+                .filter(file -> file.getModificationTime() >= recent)
+                .flatMap(file -> now.monitor().locate(file.getPath()).stream())
+                .filter(named::contains)
+                .count();
+  }
+
+  private List<Location> roots(Statement statement) {
+    return statement.locate(Scala.list(current().rootPaths()));
+  }
+}

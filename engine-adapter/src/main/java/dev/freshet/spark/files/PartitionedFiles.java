@@ -1,0 +1,137 @@
+package dev.freshet.spark.files;
+
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.statement.Statement;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.PartitionPath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inputs of a table whose partitions the metastore lists. Spark asks for them when it plans a
+ * query, so they remember each answer: cached data is good while all the answers hold.
+ */
+final class PartitionedFiles implements Inputs {
+  /** A DataFrame that is filtered in more ways than this is no longer worth checking. */
+  private static final int MOST_ANSWERS = 64;
+
+  private final CatalogPartitions table;
+  private final PinnedPartitions pins;
+  private final Statement lookup;
+  private final FreshetCatalogIndex index;
+  private final Map<List<Expression>, CatalogPartitions.Selected> answers =
+      new ConcurrentHashMap<>();
+  private volatile boolean answersAreIncomplete;
+  private @Nullable CatalogFileIndex fallback; // Guarded by this.
+
+  PartitionedFiles(CatalogPartitions table, PinnedPartitions pins, Statement lookup) {
+    this.table = table;
+    this.pins = pins;
+    this.lookup = lookup;
+    this.index = table.indexFor(this);
+  }
+
+  @Override
+  public Optional<FileIndex> index() {
+    return Optional.of(index);
+  }
+
+  InMemoryFileIndex select(List<Expression> filters) {
+    // Spark calls this outside Freshet's hooks, and so outside their guard.
+    if (!table.isBeyondRepair()) {
+      try {
+        return table.index(answer(filters));
+      } catch (UncheckedIOException | LinkageError e) {
+        String name = index.table().identifier().toString();
+        lookup.monitor().warnings().once("Could not repair " + name + ", so Spark lists it", e);
+      }
+    }
+    answersAreIncomplete = true;
+    return fallback().filterPartitions(Scala.<Expression>seq(filters));
+  }
+
+  private CatalogPartitions.Selected answer(List<Expression> filters) {
+    Statement now = lookup.resumed();
+    List<PartitionPath> partitions = table.partitions(now, filters);
+    CatalogPartitions.Selected selected =
+        new CatalogPartitions.Selected(partitions, pins.read(now, table.listings(now, partitions)));
+    if (answers.size() < MOST_ANSWERS) {
+      answers.putIfAbsent(filters, selected);
+    } else if (!answers.containsKey(filters)) {
+      answersAreIncomplete = true;
+    }
+    return selected;
+  }
+
+  private synchronized CatalogFileIndex fallback() {
+    if (fallback == null) {
+      fallback = table.listAnew();
+    }
+    return fallback;
+  }
+
+  /** An entry that has asked for nothing reads the whole table, itself or through another entry. */
+  @Override
+  public void beforeCacheIsRead(Supplier<Statement> now) {
+    if (answers.isEmpty() && !answersAreIncomplete) {
+      select(List.of());
+    }
+  }
+
+  @Override
+  public Inputs forRefill() {
+    return new PartitionedFiles(table, pins, lookup);
+  }
+
+  @Override
+  public boolean sameAs(Inputs fresh, Statement now) {
+    if (answersAreIncomplete || !(fresh instanceof PartitionedFiles that)) {
+      return false;
+    }
+    if (answers.isEmpty()) {
+      // The entry is still to be filled, from pins that other lookups may have made.
+      return pins.holdNothing() || pins.areCurrent(now);
+    }
+    return answers.entrySet().stream()
+        .allMatch(
+            answer -> {
+              CatalogPartitions.Selected then = answer.getValue();
+              CatalogPartitions.Selected found = that.table.selectNow(now, answer.getKey());
+              return Set.copyOf(then.partitions()).equals(Set.copyOf(found.partitions()))
+                  && Snapshot.changedFiles(then.files(), found.files()) == 0;
+            });
+  }
+
+  @Override
+  public boolean mayShareWith(Inputs fresh) {
+    return fresh instanceof PartitionedFiles that && (pins == that.pins || pins.holdNothing());
+  }
+
+  @Override
+  public Object sharingKey() {
+    return pins;
+  }
+
+  @Override
+  public int changesUpTo(Inputs fresh, Statement now) {
+    Map<Path, Snapshot> then = new HashMap<>();
+    Map<Path, Snapshot> found = new HashMap<>();
+    answers.forEach(
+        (filters, answer) -> {
+          then.putAll(answer.files());
+          found.putAll(((PartitionedFiles) fresh).table.selectNow(now, filters).files());
+        });
+    return Snapshot.changedFiles(then, found);
+  }
+}

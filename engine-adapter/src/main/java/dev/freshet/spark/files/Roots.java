@@ -1,0 +1,103 @@
+package dev.freshet.spark.files;
+
+import dev.freshet.spark.listing.Listing;
+import dev.freshet.spark.listing.Selection;
+import dev.freshet.spark.listing.Storage;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.statement.StorageMonitor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobExpander;
+import org.apache.hadoop.fs.Path;
+
+/** Finds the shared listing of a path, under one relation's credentials and options. */
+public final class Roots {
+  private final StorageMonitor monitor;
+  private final Configuration hadoop;
+  private final String hiddenNames;
+  // With Hadoop's own cache turned off, each partition would otherwise get an instance.
+  private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
+
+  public Roots(StorageMonitor monitor, Configuration hadoop, String hiddenNames) {
+    this.monitor = monitor;
+    this.hadoop = hadoop;
+    this.hiddenNames = hiddenNames;
+  }
+
+  /** Whether Spark passes each path to a filter of the user's, which listings know nothing of. */
+  boolean filtersPaths() {
+    return hadoop.get("mapreduce.input.pathFilter.class") != null;
+  }
+
+  /** What a glob matches now, as Spark would find it. */
+  static List<Path> matches(Path glob, Configuration hadoop) {
+    try {
+      FileStatus[] found = glob.getFileSystem(hadoop).globStatus(glob);
+      return found == null ? List.of() : Arrays.stream(found).map(FileStatus::getPath).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Path qualify(Path path) {
+    URI uri = path.toUri();
+    return uri.getScheme() != null && uri.getAuthority() != null
+        ? path
+        : fileSystem(path).makeQualified(path);
+  }
+
+  /** Empty if the path is not in Azure storage. */
+  public Optional<Listing> listing(Path root, List<String> glob) {
+    Path qualified = qualify(root);
+    return monitor
+        .locate(qualified)
+        .map(
+            location ->
+                monitor.listing(
+                    new Storage(fileSystem(root), qualified, new Selection(glob, hiddenNames)),
+                    location));
+  }
+
+  /** One listing for each alternative of a glob, rooted where its wildcards begin. */
+  List<Optional<Listing>> listingsOfGlob(Path glob) {
+    URI uri = qualify(glob).toUri();
+    List<Optional<Listing>> listings = new ArrayList<>();
+    try {
+      for (String alternative : GlobExpander.expand(uri.getPath())) {
+        List<String> names = Arrays.asList(StringUtils.split(alternative, '/'));
+        int plain = (int) names.stream().takeWhile(name -> !DataRelation.isGlob(name)).count();
+        String root = "/" + String.join("/", names.subList(0, plain));
+        listings.add(
+            listing(
+                new Path(uri.getScheme(), uri.getAuthority(), root),
+                names.subList(plain, names.size())));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return listings;
+  }
+
+  private FileSystem fileSystem(Path path) {
+    return fileSystems.computeIfAbsent(
+        path.toUri().getScheme() + "://" + path.toUri().getAuthority(),
+        key -> {
+          try {
+            return path.getFileSystem(hadoop);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+}

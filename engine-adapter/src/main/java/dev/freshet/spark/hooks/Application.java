@@ -1,0 +1,157 @@
+package dev.freshet.spark.hooks;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Ticker;
+import dev.freshet.spark.cache.CacheLedger;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.lookup.ApplicationState;
+import dev.freshet.spark.settings.Mode;
+import dev.freshet.spark.settings.Setting;
+import dev.freshet.spark.statement.StorageMonitor;
+import dev.freshet.spark.status.Metrics;
+import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Log;
+import dev.freshet.spark.support.Warnings;
+import java.io.File;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.JobArtifactSet;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.CacheManager;
+import org.jspecify.annotations.Nullable;
+
+/** Owns all of Freshet's state in one Spark application, and ends with it. */
+final class Application extends SparkListener {
+  /** The one static thing: Spark hands an extension nothing but a session. */
+  private static final Map<SparkContext, Application> RUNNING = new ConcurrentHashMap<>();
+
+  private final SparkContext context;
+  private final Ticker ticker = Ticker.systemTicker();
+  private final Warnings warnings = new Warnings(ticker);
+  private final Cache<CacheManager, CacheLedger> ledgers = Caches.builder().weakKeys().build();
+
+  /** A session's hooks keep its adapter alive, so nothing here keeps a session alive. */
+  private final Cache<SparkSession, SessionAdapter> sessions =
+      Caches.builder().weakKeys().weakValues().build();
+
+  private volatile @Nullable ApplicationState state;
+  private volatile boolean internalsLink = true;
+
+  private Application(SparkContext context) {
+    this.context = context;
+  }
+
+  static SessionAdapter adapterOf(SparkSession session) {
+    SparkContext context = session.sparkContext();
+    // A context that stops with a full event queue never tells its listeners.
+    RUNNING.keySet().removeIf(SparkContext::isStopped);
+    Application application =
+        context.isStopped() ? new Application(context) : RUNNING.computeIfAbsent(context, Application::start);
+    return Objects.requireNonNull(
+        application.sessions.get(session, key -> new SessionAdapter(session, application)));
+  }
+
+  private static Application start(SparkContext context) {
+    Application application = new Application(context);
+    context.addSparkListener(application);
+    return application;
+  }
+
+  Warnings warnings() {
+    return warnings;
+  }
+
+  /** The shared state, started on first use. Empty while no Kafka server is set. */
+  Optional<ApplicationState> state(SparkSession session) {
+    if (state == null && !context.isStopped()) {
+      if (Setting.SERVERS.in(session).isEmpty()) {
+        warnings.once("Freshet is loaded but does nothing: set " + Setting.SERVERS.key());
+      } else {
+        connect(session);
+      }
+    }
+    return Optional.ofNullable(state);
+  }
+
+  private synchronized void connect(SparkSession session) {
+    if (state == null) {
+      quietKafka();
+      StorageMonitor monitor = new StorageMonitor(session, ticker, InstantSource.system(), warnings);
+      state = new ApplicationState(monitor);
+      shipJar();
+      context.env().metricsSystem().registerSource(new Metrics(monitor));
+    }
+  }
+
+  CacheLedger ledgerOf(SparkSession session) {
+    return Objects.requireNonNull(ledgers.get(session.sharedState().cacheManager(), CacheLedger::new));
+  }
+
+  Mode mode(SparkSession session) {
+    Mode mode = Setting.MODE.in(session);
+    return mode == Mode.REPAIR && !internalsLink ? Mode.PORTABLE : mode;
+  }
+
+  boolean internalsLink() {
+    return internalsLink;
+  }
+
+  /** Gives up on Spark's internals for the rest of the application. */
+  void fallBackToPortable(LinkageError cause) {
+    if (internalsLink) {
+      internalsLink = false;
+      Log.warn("This runtime's internals differ from Apache Spark's: using portable mode", cause);
+    }
+  }
+
+  /** Frees the other versions of a name that was just uncached, without waiting for a query. */
+  @Override
+  public void onUnpersistRDD(SparkListenerUnpersistRDD event) {
+    ledgers.asMap().values().stream().filter(CacheLedger::hasEntries).forEach(CacheLedger::entries);
+  }
+
+  @Override
+  public void onApplicationEnd(SparkListenerApplicationEnd end) {
+    RUNNING.remove(context);
+    Optional.ofNullable(state).ifPresent(running -> running.monitor().client().close());
+  }
+
+  /** Executors read CSV headers with our code, which a driver-only class path would not give them. */
+  private void shipJar() {
+    String jar = Scala.optional(SparkContext.jarOfClass(Application.class)).orElse("");
+    String name = new File(jar).getName();
+    if (!context.isLocal()
+        && Scala.list(context.listJars()).stream().noneMatch(sent -> sent.endsWith(name))
+        && !jar.isEmpty()) {
+      // The jar is added outside any session's own artifacts, so that it serves them all.
+      JobArtifactSet.withActiveJobArtifactState(
+          null,
+          () -> {
+            context.addJar(jar);
+            return jar;
+          });
+    }
+  }
+
+  /** Our copy of Kafka warns each second while a broker is down. The client says so once. */
+  private void quietKafka() {
+    String relocated = "dev.freshet.spark.shaded.kafka";
+    try {
+      if (!LoggerContext.getContext(false).getConfiguration().getLoggers().containsKey(relocated)) {
+        Configurator.setLevel(relocated, Level.ERROR);
+      }
+    } catch (ClassCastException | LinkageError e) {
+      warnings.once("Logging is not through Log4j 2, so set " + relocated + " to ERROR by hand");
+    }
+  }
+}

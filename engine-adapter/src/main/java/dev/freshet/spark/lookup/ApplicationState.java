@@ -1,0 +1,79 @@
+package dev.freshet.spark.lookup;
+
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.cache.Versions;
+import dev.freshet.spark.columns.Columns;
+import dev.freshet.spark.files.Inputs;
+import dev.freshet.spark.files.ListedFiles;
+import dev.freshet.spark.files.PartitionFilter;
+import dev.freshet.spark.files.Tables;
+import dev.freshet.spark.formats.DeltaLogs;
+import dev.freshet.spark.formats.HiveFiles;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.statement.StorageMonitor;
+import dev.freshet.spark.version.Marks;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What the lookups of all an application's sessions share, and what each kind of relation reads. */
+public record ApplicationState(
+    StorageMonitor monitor,
+    Tables tables,
+    Columns columns,
+    DeltaLogs deltaLogs,
+    Versions versions) {
+
+  public ApplicationState(StorageMonitor monitor) {
+    this(
+        monitor,
+        new Tables(monitor),
+        new Columns(monitor.warnings()),
+        new DeltaLogs(),
+        new Versions());
+  }
+
+  /** Whether a relation is Freshet's business. Any other is left as in stock Spark. */
+  boolean covers(Statement statement, DataRelation relation) {
+    if (relation.kind() == DataRelation.Kind.NOT_COVERED
+        || !Marks.canMark(relation)
+        || (relation.kind() == DataRelation.Kind.DELTA && DeltaLogs.isTimeTravel(relation))) {
+      return false;
+    }
+    List<Location> roots =
+        relation.roots().stream().flatMap(root -> monitor.locate(root).stream()).toList();
+    if (!roots.isEmpty()) {
+      return !roots.stream().allMatch(statement::excludes);
+    }
+    // A partition may lie in Azure though its table's root does not.
+    return relation.kind() == DataRelation.Kind.METASTORE_PARTITIONS
+        || (relation.kind() == DataRelation.Kind.HIVE
+            && relation.table().orElseThrow().partitionColumnNames().nonEmpty());
+  }
+
+  /**
+   * What a new application would read.
+   *
+   * @param justResolved whether Spark resolved the relation for this very statement. It has then
+   *     listed a path itself, but it may have taken a table from its cache.
+   */
+  public Inputs inputs(
+      Statement statement,
+      DataRelation relation,
+      boolean justResolved,
+      Supplier<List<PartitionFilter>> filters) {
+    return switch (relation.kind()) {
+      case LISTED, METASTORE_PARTITIONS ->
+          justResolved && relation.table().isEmpty()
+              ? ListedFiles.asSparkListed(relation.index())
+              : tables.filesOf(relation).current(statement, filters);
+      case OTHER_INDEX ->
+          (justResolved ? Optional.<Inputs>empty() : ListedFiles.ofStreamOutput(relation))
+              .orElseGet(() -> ListedFiles.asSparkListed(relation.index()));
+      case DELTA -> deltaLogs.current(statement, relation, justResolved);
+      case HIVE -> new HiveFiles(relation.table().orElseThrow());
+      case NOT_COVERED -> throw new IllegalArgumentException("Not read from files: " + relation);
+    };
+  }
+}

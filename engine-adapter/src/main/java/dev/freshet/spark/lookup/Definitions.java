@@ -1,0 +1,183 @@
+package dev.freshet.spark.lookup;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.columns.Evolution;
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.settings.Mode;
+import dev.freshet.spark.settings.Setting;
+import dev.freshet.spark.statement.Baseline;
+import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.version.Lookup;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.UnresolvedCatalogRelation;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation$;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a table its current definition and columns, in the moment between Spark taking it from the
+ * session's relation cache and binding names to it.
+ */
+final class Definitions {
+  private static final TreeNodeTag<Boolean> DEFINED = new TreeNodeTag<>("freshet.defined");
+  private static final TreeNodeTag<History> RELOADING = new TreeNodeTag<>("freshet.reloading");
+
+  /**
+   * How one of Spark's indexes came to be.
+   *
+   * @param origin shared with the index before it, if Freshet and not Spark dropped that
+   * @param listed null if nobody saw Spark make the index
+   */
+  private record History(Object origin, @Nullable Baseline listed) {}
+
+  private final SparkSession session;
+  private final ApplicationState shared;
+  private final Cache<FileIndex, History> histories = Caches.builder().weakKeys().build();
+
+  Definitions(SparkSession session, ApplicationState shared) {
+    this.session = session;
+    this.shared = shared;
+  }
+
+  /** The views and tables that Spark has just resolved. Each is returned once, or on a reload. */
+  static List<LogicalPlan> undefinedIn(LogicalPlan plan) {
+    List<LogicalPlan> names =
+        NewNodes.in(plan).stream()
+            .filter(node -> node.getTagValue(DEFINED).isEmpty())
+            .filter(node -> node instanceof View || tableOf(node).isPresent())
+            .toList();
+    names.forEach(node -> node.setTagValue(DEFINED, true));
+    return names;
+  }
+
+  /** The table below an alias, or the target of an INSERT, if the relation cache holds its kind. */
+  static Optional<DataRelation> tableOf(LogicalPlan node) {
+    LogicalPlan table =
+        node instanceof SubqueryAlias alias && alias.identifier().qualifier().nonEmpty()
+            ? alias.child()
+            : node instanceof InsertIntoStatement insert ? insert.table() : null;
+    return table instanceof LogicalRelation && Lookup.of(table).isEmpty()
+        ? DataRelation.of(table)
+            .filter(relation -> relation.table().isPresent() && relation.hasFiles())
+            .filter(relation -> relation.kind() != DataRelation.Kind.DELTA)
+        : Optional.empty();
+  }
+
+  LogicalPlan define(Analysis analysis, LogicalPlan node) {
+    DataRelation relation = tableOf(node).orElseThrow();
+    CatalogTable cached = relation.table().orElseThrow();
+    Statement statement = analysis.statement;
+    boolean observing = Setting.MODE.in(session) == Mode.OBSERVE;
+    Optional<History> reload = Scala.optional(node.getTagValue(RELOADING));
+    reload.ifPresent(history -> histories.asMap().putIfAbsent(relation.index(), history));
+    try {
+      UnresolvedCatalogRelation entry = CatalogEntries.current(session, cached);
+      if (reload.isEmpty() && isOutdated(statement, relation, entry.tableMeta(), observing)) {
+        if (!observing) {
+          return reloaded(node, relation, entry);
+        }
+        analysis.redefined.add(cached.identifier());
+      }
+      return node instanceof SubqueryAlias alias && !observing && evolves(statement, relation)
+          ? withCurrentColumns(analysis, alias, relation)
+          : node;
+    } catch (UncheckedIOException | IllegalArgumentException e) {
+      shared.monitor().warnings().once("Could not check the columns of " + cached.identifier(), e);
+      return node;
+    }
+  }
+
+  private boolean isOutdated(
+      Statement statement, DataRelation relation, CatalogTable now, boolean observing) {
+    CatalogTable cached = relation.table().orElseThrow();
+    List<Location> roots =
+        statement.locate(
+            Stream.of(cached, now).flatMap(table -> DataRelation.rootOf(table).stream()).toList());
+    if (roots.isEmpty()) {
+      return false;
+    }
+    if (CatalogEntries.differ(cached, now)) {
+      return true;
+    }
+    if (relation.kind() == DataRelation.Kind.OTHER_INDEX && !observing) {
+      // Refreshing the index in place would move the DataFrames that share it.
+      Baseline listed = historyOf(relation).listed();
+      return listed == null || listed.isBehind(statement, roots);
+    }
+    // A table with no declared partitions gains columns from directories named like day=1.
+    return relation.kind() == DataRelation.Kind.LISTED
+        && cached.partitionColumnNames().isEmpty()
+        && shared.tables().discovered(relation).partitionColumnsChanged(statement);
+  }
+
+  /** Has Spark build the relation again in the analyser's next round. */
+  private LogicalPlan reloaded(
+      LogicalPlan node, DataRelation relation, UnresolvedCatalogRelation entry) {
+    History next = new History(historyOf(relation).origin(), Baseline.now(shared.monitor()));
+    session.sessionState().catalog().invalidateCachedTable(entry.tableMeta().identifier());
+    LogicalPlan unresolved = Plans.with(node, relation.node(), entry);
+    unresolved.unsetTagValue(DEFINED);
+    unresolved.setTagValue(RELOADING, next);
+    return unresolved;
+  }
+
+  private boolean evolves(Statement statement, DataRelation relation) {
+    return relation.isRepairable()
+        && shared.columns().evolve(relation.table().orElseThrow())
+        && !statement.locate(relation.roots()).isEmpty();
+  }
+
+  private LogicalPlan withCurrentColumns(
+      Analysis analysis, SubqueryAlias alias, DataRelation relation) {
+    HadoopFsRelation stored = relation.files();
+    CatalogTable table = relation.table().orElseThrow();
+    Optional<StructType> columns =
+        shared
+            .columns()
+            .of(session, stored)
+            .ofTable(table, shared.tables().filesOf(relation).whole(analysis.statement));
+    columns.ifPresent(any -> analysis.readByName.add(stored));
+    if (columns.isEmpty() || columns.get().equals(stored.dataSchema())) {
+      return alias;
+    }
+    HadoopFsRelation evolved =
+        stored.copy(
+            stored.location(),
+            stored.partitionSchema(),
+            columns.get(),
+            stored.bucketSpec(),
+            Evolution.formatByName(stored),
+            stored.options(),
+            stored.sparkSession());
+    return Plans.with(alias, alias.child(), LogicalRelation$.MODULE$.apply(evolved, table));
+  }
+
+  /** Whether stock Spark would have answered both from one entry of its relation cache. */
+  boolean haveOneOrigin(DataRelation one, DataRelation other) {
+    return Stream.of(one, other).allMatch(each -> each.hasFiles() && each.table().isPresent())
+        && historyOf(one).origin().equals(historyOf(other).origin());
+  }
+
+  private History historyOf(DataRelation relation) {
+    return Objects.requireNonNull(
+        histories.get(relation.index(), key -> new History(new Object(), null)));
+  }
+}

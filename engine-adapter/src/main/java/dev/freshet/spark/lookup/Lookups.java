@@ -1,0 +1,211 @@
+package dev.freshet.spark.lookup;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.spark.cache.CacheLedger;
+import dev.freshet.spark.cache.CachedNames;
+import dev.freshet.spark.cache.Versions;
+import dev.freshet.spark.columns.Evolution;
+import dev.freshet.spark.files.Inputs;
+import dev.freshet.spark.files.PartitionFilter;
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.settings.Followed;
+import dev.freshet.spark.settings.Mode;
+import dev.freshet.spark.settings.Setting;
+import dev.freshet.spark.statement.Baseline;
+import dev.freshet.spark.statement.Cost;
+import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.version.Lookup;
+import dev.freshet.spark.version.Marks;
+import dev.freshet.spark.version.Version;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+
+/**
+ * One session's path from a name or a path to its relation. The methods stand in the order in which
+ * Spark calls them for a query.
+ */
+public final class Lookups {
+  private final SparkSession session;
+  private final ApplicationState shared;
+  private final CacheLedger ledger;
+  private final CachedNames cachedNames;
+  private final Definitions definitions;
+  private final TempViews tempViews;
+  private final ConnectPins connectPins;
+  private final Observer observer;
+  private final Cache<Object, Analysis> analyses = Caches.builder().weakKeys().build();
+
+  public Lookups(SparkSession session, ApplicationState shared, CacheLedger ledger) {
+    this.session = session;
+    this.shared = shared;
+    this.ledger = ledger;
+    this.cachedNames = new CachedNames(ledger);
+    this.definitions = new Definitions(session, shared);
+    this.tempViews = new TempViews(session, shared, ledger);
+    this.connectPins = new ConnectPins(definitions, ledger, shared.monitor().warnings());
+    this.observer = new Observer(session, shared, ledger, tempViews);
+  }
+
+  /**
+   * Step 1, before Spark binds column names. A table gets its current definition and columns, and a
+   * name that stands for a value gets what it stood for the first time.
+   */
+  public LogicalPlan defineNames(LogicalPlan plan) {
+    List<LogicalPlan> names = Definitions.undefinedIn(plan);
+    if (names.isEmpty()) {
+      return plan;
+    }
+    Analysis analysis = analysis();
+    Map<LogicalPlan, Long> planIds = PlanIds.of(plan);
+    Map<LogicalPlan, LogicalPlan> defined = new IdentityHashMap<>();
+    for (LogicalPlan name : names) {
+      Optional<LogicalPlan> pinned =
+          isObserving() ? Optional.empty() : connectPins.replay(planIds.get(name), name);
+      if (name instanceof View view) {
+        defined.put(view, isObserving() ? view : pinned.orElseGet(() -> tempViews.define(analysis, view)));
+      } else {
+        defined.put(name, pinned.orElseGet(() -> definitions.define(analysis, name)));
+      }
+    }
+    return Plans.replace(plan, node -> defined.getOrDefault(node, node));
+  }
+
+  /**
+   * Step 2, once a plan is resolved. Each new relation gets a lookup. When that plan is the whole
+   * statement, so that its filters are known, the lookups find their files.
+   */
+  public LogicalPlan lookUp(LogicalPlan plan) {
+    List<LogicalPlan> nodes = NewNodes.in(plan);
+    NewNodes.close(nodes);
+    Map<LogicalPlan, LogicalPlan> tagged = new IdentityHashMap<>();
+    for (LogicalPlan node : nodes) {
+      if (Lookup.of(node).isEmpty()) {
+        DataRelation.of(node)
+            .filter(relation -> shared.covers(analysis().statement, relation))
+            .ifPresent(relation -> tagged.put(node, begin(relation).attachedToCopyOf(node)));
+      }
+    }
+    LogicalPlan result =
+        tagged.isEmpty() ? plan : Plans.replace(plan, node -> tagged.getOrDefault(node, node));
+    Analysis finished = Analysis.isOutermost() ? analyses.asMap().remove(Analysis.identity()) : null;
+    if (finished != null) {
+      complete(finished, result);
+    }
+    return result;
+  }
+
+  private Lookup begin(DataRelation relation) {
+    boolean byName = relation.hasFiles() && analysis().readByName.contains(relation.files());
+    return new Lookup(relation, false, byName ? Evolution.formatByName(relation.files()) : null);
+  }
+
+  private void complete(Analysis analysis, LogicalPlan plan) {
+    Map<LogicalPlan, Long> planIds = PlanIds.of(plan);
+    connectPins.restoreLookups(planIds);
+    Set<Lookup> fresh = new LinkedHashSet<>(Lookup.allIn(plan));
+    fresh.removeIf(Lookup::isComplete);
+    if (fresh.isEmpty()) {
+      return;
+    }
+    // However often a statement reads a table, it reads one version of it.
+    Map<Object, List<Lookup>> byRelation = new IdentityHashMap<>();
+    for (Lookup lookup : fresh) {
+      Object index = Objects.requireNonNullElse(lookup.relation().fileIndex(), lookup);
+      byRelation.computeIfAbsent(index, key -> new ArrayList<>()).add(lookup);
+    }
+    byRelation.values().forEach(lookups -> findFiles(analysis, lookups, plan));
+    fresh.removeAll(connectPins.pin(planIds, fresh));
+    try {
+      cachedNames.keepCached(session, plan, fresh);
+    } catch (Exception e) {
+      shared.monitor().warnings().once("Could not keep a table cached, so it is read directly", e);
+    }
+  }
+
+  private void findFiles(Analysis analysis, List<Lookup> lookups, LogicalPlan plan) {
+    Statement statement = analysis.statement;
+    DataRelation relation = lookups.get(0).relation();
+    boolean renewal = lookups.stream().anyMatch(Lookup::isRenewal);
+    Baseline at = Baseline.now(shared.monitor());
+    // Cached data can be judged only against all of its files.
+    Supplier<List<PartitionFilter>> filters =
+        () ->
+            Versions.cachedUnder(ledger, relation.cacheKey()).isEmpty()
+                ? Pushdown.filtersOf(lookups, plan)
+                : List.of(PartitionFilter.NONE);
+    Inputs inputs = shared.inputs(statement, relation, !renewal, filters);
+    if (isObserving()) {
+      observer.observe(analysis, lookups, inputs, at);
+      return;
+    }
+    Version version = shared.versions().of(statement, ledger, relation, inputs);
+    Cost cost =
+        relation.isRepairable() && (renewal || relation.table().isPresent())
+            ? statement.locate(relation.roots()).stream().findFirst().map(statement::cost).orElse(null)
+            : null;
+    lookups.forEach(lookup -> lookup.complete(new Lookup.Found(inputs, version, cost, at)));
+  }
+
+  /**
+   * Step 3, for each action, just before Spark looks for cached data. No name is looked up here:
+   * each relation only gets the files and the version that its lookup found.
+   *
+   * @param active false if the session has turned Freshet off, which moves no DataFrame either
+   */
+  public LogicalPlan prepare(LogicalPlan plan, boolean active) {
+    ledger.entries();
+    cachedNames.beforeCommand(plan);
+    LogicalPlan current = plan;
+    if (active && plan.isStreaming() && !isObserving() && Followed.STREAMS.in(session)) {
+      current = tempViews.renewed(new Statement(session, shared.monitor()), plan);
+    }
+    List<Lookup> lookups = Lookup.allIn(current);
+    if (lookups.isEmpty()) {
+      return current;
+    }
+    if (active) {
+      if (!lookups.stream().allMatch(Lookup::isComplete)) {
+        complete(new Analysis(new Statement(session, shared.monitor())), current);
+      }
+      connectPins.pinPathReads(current, lookups);
+      observer.report(current);
+    }
+    return Marks.forQuery(current);
+  }
+
+  /** Whether steps 3 and 4 matter to a plan even in a session that makes no lookups. */
+  public boolean hasWorkIn(LogicalPlan plan) {
+    return ledger.hasEntries() || !Lookup.allIn(plan).isEmpty();
+  }
+
+  /** Step 4, in the optimiser, which is the last moment before a query may fill cached data. */
+  public void beforeRunning(LogicalPlan plan) {
+    try {
+      ledger.beforeReading(plan, () -> new Statement(session, shared.monitor()));
+    } catch (Exception e) {
+      shared.monitor().warnings().once("Could not list the files behind cached data", e);
+    }
+  }
+
+  private Analysis analysis() {
+    return Objects.requireNonNull(
+        analyses.get(
+            Analysis.identity(), key -> new Analysis(new Statement(session, shared.monitor()))));
+  }
+
+  private boolean isObserving() {
+    return Setting.MODE.in(session) == Mode.OBSERVE;
+  }
+}

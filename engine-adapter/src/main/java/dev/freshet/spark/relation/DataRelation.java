@@ -1,0 +1,159 @@
+package dev.freshet.spark.relation;
+
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.interop.Scala;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.FileTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A leaf of a plan that reads a user's data in a batch.
+ *
+ * @param table empty if the data is read by path
+ * @param fileIndex Spark's own, if it has one
+ */
+public record DataRelation(
+    LogicalPlan node,
+    Kind kind,
+    Optional<CatalogTable> table,
+    List<Path> roots,
+    @Nullable FileIndex fileIndex) {
+
+  /** How a relation's files are found. */
+  public enum Kind {
+    /** Spark lists its roots, and keeps the result. */
+    LISTED,
+    /** The metastore names its partitions, and Spark lists each when a query first reads it. */
+    METASTORE_PARTITIONS,
+    /** Through an index that Freshet cannot repair, such as Hudi's or a stream's log. */
+    OTHER_INDEX,
+    DELTA,
+    HIVE,
+    NOT_COVERED
+  }
+
+  public static List<DataRelation> allIn(LogicalPlan plan) {
+    return Plans.find(plan, LeafNode.class).stream()
+        .flatMap(node -> of((LogicalPlan) node).stream())
+        .toList();
+  }
+
+  public static Optional<DataRelation> of(LogicalPlan node) {
+    if (node instanceof LogicalRelation logical && !logical.isStreaming()) {
+      Optional<CatalogTable> table = Scala.optional(logical.catalogTable());
+      return logical.relation() instanceof HadoopFsRelation files
+          ? kindOf(files).map(kind -> indexed(node, kind, table, files.location()))
+          : Optional.of(new DataRelation(node, Kind.NOT_COVERED, table, List.of(), null));
+    }
+    if (node instanceof HiveTableRelation hive) {
+      CatalogTable table = hive.tableMeta();
+      return Optional.of(
+          new DataRelation(
+              node, Kind.HIVE, Optional.of(table), rootOf(table).stream().toList(), null));
+    }
+    if (node instanceof DataSourceV2Relation v2) {
+      return Optional.of(
+          v2.table() instanceof FileTable files
+              ? indexed(node, Kind.OTHER_INDEX, Optional.empty(), files.fileIndex())
+              : new DataRelation(node, Kind.NOT_COVERED, Optional.empty(), List.of(), null));
+    }
+    return Optional.empty();
+  }
+
+  public static Optional<Path> rootOf(CatalogTable table) {
+    return Scala.optional(table.storage().locationUri()).map(Path::new);
+  }
+
+  private static DataRelation indexed(
+      LogicalPlan node, Kind kind, Optional<CatalogTable> table, FileIndex index) {
+    return new DataRelation(node, kind, table, Scala.list(index.rootPaths()), index);
+  }
+
+  private static Optional<Kind> kindOf(HadoopFsRelation relation) {
+    FileIndex index = relation.location();
+    String type = index.getClass().getName();
+    if (type.contains(".sql.delta.") || type.contains(".transaction.tahoe.")) {
+      // Delta's other indexes are pinned to a version, or read the log itself.
+      return type.endsWith(".TahoeLogFileIndex") ? Optional.of(Kind.DELTA) : Optional.empty();
+    }
+    // Spark turns globbing off when it reads files that it has just listed, to infer a schema.
+    if (relation.options().contains("__globPaths__")
+        || (index.rootPaths().nonEmpty()
+            && index.rootPaths().head().toUri().getPath().contains("/_delta_log/"))) {
+      return Optional.empty();
+    }
+    if (index.getClass() == CatalogFileIndex.class && index.partitionSchema().nonEmpty()) {
+      return Optional.of(Kind.METASTORE_PARTITIONS);
+    }
+    return Optional.of(
+        index.getClass() == InMemoryFileIndex.class ? Kind.LISTED : Kind.OTHER_INDEX);
+  }
+
+  public FileIndex index() {
+    return Objects.requireNonNull(fileIndex);
+  }
+
+  /** Whether {@link #files} has an answer. */
+  public boolean hasFiles() {
+    return node instanceof LogicalRelation && fileIndex != null;
+  }
+
+  public HadoopFsRelation files() {
+    return (HadoopFsRelation) ((LogicalRelation) node).relation();
+  }
+
+  /** Whether Freshet can bring its files up to date path by path. */
+  public boolean isRepairable() {
+    return kind == Kind.LISTED || kind == Kind.METASTORE_PARTITIONS;
+  }
+
+  public boolean readsStreamOutput() {
+    return hasFiles() && index().getClass().getSimpleName().equals("MetadataLogFileIndex");
+  }
+
+  /** Spark keeps only a glob's matches as roots, but the pattern survives among the options. */
+  public Optional<Path> glob() {
+    return hasFiles()
+        ? Scala.option(files().options(), "path").filter(DataRelation::isGlob).map(Path::new)
+        : Optional.empty();
+  }
+
+  public static boolean isGlob(String path) {
+    return StringUtils.containsAny(path, '{', '}', '[', ']', '*', '?', '\\');
+  }
+
+  /** Equal for relations that Spark could answer from each other's cached data. */
+  public Object cacheKey() {
+    if (kind == Kind.HIVE || kind == Kind.METASTORE_PARTITIONS) {
+      return List.of(kind, table.orElseThrow().identifier());
+    }
+    return List.of(
+        glob().map(Set::of).orElseGet(() -> Set.copyOf(roots)),
+        hasFiles() ? files().options() : kind);
+  }
+
+  /** Equal for all readings of one table, whatever its definition, or of the same paths. */
+  public Object target() {
+    return table.<Object>map(CatalogTable::identifier).orElseGet(this::cacheKey);
+  }
+
+  public RelationId id() {
+    return new RelationId(
+        table.map(CatalogTable::identifier), glob().or(() -> roots.stream().findFirst()), kind);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.freshet.spark.statement;
+
+import dev.freshet.client.Coverage;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.listing.Contents;
+import dev.freshet.spark.listing.Listing;
+import dev.freshet.spark.listing.Requirement;
+import dev.freshet.spark.settings.Setting;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One statement's view of storage. It passes the read barrier at most once, and sees one version of
+ * each listing however often its plan, views and subqueries read it.
+ */
+public final class Statement {
+  private record Read(Listing listing, Set<String> unread) {}
+
+  private final SparkSession session;
+  private final StorageMonitor monitor;
+  private final long startedAt;
+  private final Duration maxAge;
+  private final List<Location> excluded;
+  private final Map<Location, Cost> costs;
+  private final Map<Read, Contents> seen = new ConcurrentHashMap<>();
+  private volatile boolean pastBarrier;
+
+  public Statement(SparkSession session, StorageMonitor monitor) {
+    this(session, monitor, new ConcurrentHashMap<>(), !Setting.BARRIER.in(session));
+  }
+
+  private Statement(
+      SparkSession session,
+      StorageMonitor monitor,
+      Map<Location, Cost> costs,
+      boolean pastBarrier) {
+    this.session = session;
+    this.monitor = monitor;
+    this.costs = costs;
+    this.pastBarrier = pastBarrier;
+    this.startedAt = monitor.ticker().read();
+    this.maxAge = Setting.MAX_AGE.in(session);
+    this.excluded = Setting.EXCLUDE.in(session);
+    monitor.ownWrites().markFinished();
+  }
+
+  /** The statement as it goes on now, for the reads that Spark leaves until a query runs. */
+  public Statement resumed() {
+    return new Statement(session, monitor, costs, pastBarrier);
+  }
+
+  public SparkSession session() {
+    return session;
+  }
+
+  public StorageMonitor monitor() {
+    return monitor;
+  }
+
+  /** When the statement began, on the application's ticker. */
+  public long startedAt() {
+    return startedAt;
+  }
+
+  Duration maxAge() {
+    return maxAge;
+  }
+
+  public boolean excludes(Location location) {
+    return excluded.stream().anyMatch(prefix -> prefix.covers(location));
+  }
+
+  /** Where these paths lie, leaving out those that are excluded or not in Azure storage. */
+  public List<Location> locate(Collection<Path> paths) {
+    return paths.stream()
+        .flatMap(path -> monitor.locate(path).stream())
+        .filter(location -> !excludes(location))
+        .toList();
+  }
+
+  /** A location's state once every acknowledged change is in the journal. */
+  public Coverage coverage(Location location) {
+    Coverage coverage = monitor.client().coverage(location);
+    if (pastBarrier || coverage.state() == Coverage.State.UNWATCHED) {
+      return coverage;
+    }
+    monitor.client().barrier();
+    pastBarrier = true;
+    return monitor.client().coverage(location);
+  }
+
+  /** Whether the journal cannot vouch for a location. That counts against the table's cost. */
+  public boolean mustCheckStorage(Location location, Location table) {
+    Coverage coverage = coverage(location);
+    if (!coverage.isLive()) {
+      cost(table).checkedStorage(coverage.state());
+    }
+    return !coverage.isLive();
+  }
+
+  /** What the statement has done for the table whose root this is. */
+  public Cost cost(Location table) {
+    return costs.computeIfAbsent(table, key -> new Cost(monitor.costAt(table), monitor.clock()));
+  }
+
+  /** Whether a listing still holds these contents, as far as is known with no call to storage. */
+  public boolean stillHolds(Listing listing, Contents contents, Location table) {
+    return coverage(listing.location()).isLive()
+        && contents.equals(
+            listing.readIfFresh(new Requirement(startedAt, false, Set.of(), maxAge, cost(table))));
+  }
+
+  /**
+   * Reads the listings of one table, repairing those that need it in parallel.
+   *
+   * @param unread directories that the statement's filters rule out
+   * @param relist the listings that must go to storage even when live
+   */
+  public List<Contents> read(
+      Collection<Listing> listings, Location table, Set<String> unread, Predicate<Listing> relist) {
+    List<Read> reads = new ArrayList<>();
+    List<Map.Entry<Read, Requirement>> stale = new ArrayList<>();
+    for (Listing listing : listings) {
+      Read whole = new Read(listing, Set.of());
+      boolean check =
+          !seen.containsKey(whole)
+              && (mustCheckStorage(listing.location(), table) || relist.test(listing));
+      Read read = check ? new Read(listing, unread) : whole;
+      Requirement needed = new Requirement(startedAt, check, read.unread(), maxAge, cost(table));
+      reads.add(read);
+      if (seen.computeIfAbsent(read, key -> listing.readIfFresh(needed)) == null) {
+        stale.add(Map.entry(read, needed));
+      }
+    }
+    try {
+      monitor
+          .repairs()
+          .map(
+              stale,
+              task ->
+                  seen.putIfAbsent(task.getKey(), task.getKey().listing().read(task.getValue()))
+                      == null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return reads.stream().map(read -> Objects.requireNonNull(seen.get(read))).toList();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.freshet.spark.statement;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Ticker;
+import dev.freshet.client.ClientConfig;
+import dev.freshet.client.InvalidationClient;
+import dev.freshet.client.Journal;
+import dev.freshet.client.protocol.Location;
+import dev.freshet.spark.listing.Listing;
+import dev.freshet.spark.listing.ListingContext;
+import dev.freshet.spark.listing.Pool;
+import dev.freshet.spark.listing.Storage;
+import dev.freshet.spark.settings.Aliases;
+import dev.freshet.spark.settings.Setting;
+import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Warnings;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/** What an application knows about storage: its events, its listings and what they have cost. */
+public final class StorageMonitor {
+  private static final int PARALLEL_CALLS = 32;
+  private static final int PARALLEL_RENEWALS = 2;
+  private static final int MOST_LOCATIONS = 100_000;
+
+  private final InvalidationClient client;
+  private final Aliases aliases;
+  private final Ticker ticker;
+  private final InstantSource clock;
+  private final Warnings warnings;
+  private final OwnWrites ownWrites;
+  private final ListingContext context;
+  private final Pool repairs = new Pool(PARALLEL_CALLS);
+  private final Cost total;
+  private final Cache<Location, Cost> costs = Caches.builder().maximumSize(MOST_LOCATIONS).build();
+
+  /** A listing lives only as long as some relation reads it. */
+  private final Cache<Storage, Listing> listings = Caches.builder().weakValues().build();
+
+  /** Starts Kafka's client, under the settings of the application's first session. */
+  public StorageMonitor(
+      SparkSession session, Ticker ticker, InstantSource clock, Warnings warnings) {
+    this.ticker = ticker;
+    this.clock = clock;
+    this.warnings = warnings;
+    this.total = new Cost(null, clock);
+    this.aliases = Setting.ALIASES.in(session);
+    this.client =
+        InvalidationClient.start(
+            ClientConfig.builder(Setting.SERVERS.in(session))
+                .topics(Setting.TOPICS.in(session))
+                .kafka(Setting.kafkaIn(session))
+                .barrierTimeout(Setting.BARRIER_TIMEOUT.in(session))
+                .silenceTimeout(Setting.SILENCE_TIMEOUT.in(session))
+                .build());
+    this.ownWrites = new OwnWrites(client.journal(), ticker);
+    this.context =
+        new ListingContext(
+            client.journal(),
+            client::reportUnannounced,
+            ticker,
+            new Pool(PARALLEL_CALLS),
+            new Pool(PARALLEL_RENEWALS));
+  }
+
+  public InvalidationClient client() {
+    return client;
+  }
+
+  public Journal journal() {
+    return client.journal();
+  }
+
+  public Ticker ticker() {
+    return ticker;
+  }
+
+  /** The time of day, for people and for comparing with the times of files. */
+  public InstantSource clock() {
+    return clock;
+  }
+
+  public Warnings warnings() {
+    return warnings;
+  }
+
+  public OwnWrites ownWrites() {
+    return ownWrites;
+  }
+
+  Pool repairs() {
+    return repairs;
+  }
+
+  /** The Azure location that a path names, if any. */
+  public Optional<Location> locate(Path path) {
+    return aliases.locate(path);
+  }
+
+  public Listing listing(Storage storage, Location location) {
+    return Objects.requireNonNull(
+        listings.get(storage, key -> new Listing(storage, location, context)));
+  }
+
+  public Cost totalCost() {
+    return total;
+  }
+
+  public Cost costAt(Location location) {
+    return Objects.requireNonNull(costs.get(location, key -> new Cost(total, clock)));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.freshet.spark.version;
+
+import dev.freshet.spark.interop.Internals;
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.relation.DataRelation;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** Turns the lookups that ride on an analysed plan into relations that Spark acts on. */
+public final class Marks {
+  private Marks() {}
+
+  /** The plan to run: each relation has its lookup's files, and equals only its own version. */
+  public static LogicalPlan forQuery(LogicalPlan plan) {
+    return Plans.replace(
+        plan,
+        node -> {
+          Optional<Mark> mark = on(node);
+          Optional<Lookup> lookup =
+              mark.isPresent()
+                  ? mark.filter(Mark::isInKey).map(Mark::lookupForRefill)
+                  : Lookup.of(node);
+          return lookup.map(found -> marked(node, found, false)).orElse(node);
+        });
+  }
+
+  /** The plan as the key of a cache entry. See {@link Mark} for the difference. */
+  public static LogicalPlan forCacheKey(LogicalPlan plan) {
+    return Plans.replace(
+        plan,
+        node ->
+            on(node)
+                .map(Mark::latestLookup)
+                .or(() -> Lookup.of(node))
+                .map(lookup -> marked(node, lookup, true))
+                .orElse(node));
+  }
+
+  /** The plan with other lookups. It may be an analysed plan or a key, and comes back analysed. */
+  public static LogicalPlan withLookups(LogicalPlan plan, UnaryOperator<Lookup> change) {
+    return Plans.replace(
+        plan,
+        node ->
+            Lookup.of(node)
+                .map(lookup -> change.apply(lookup).attachedToCopyOf(unmarked(node)))
+                .orElse(node));
+  }
+
+  /** A subclass of Spark's relation may have traits that a marked one would lose. */
+  public static boolean canMark(DataRelation relation) {
+    return !relation.hasFiles()
+        || relation.files().getClass() == HadoopFsRelation.class
+        || relation.kind() == DataRelation.Kind.DELTA;
+  }
+
+  public static boolean isMarked(LogicalPlan node) {
+    return on(node).isPresent();
+  }
+
+  static Optional<Mark> on(LogicalPlan node) {
+    if (node instanceof LogicalRelation logical
+        && logical.relation() instanceof VersionedRelation files) {
+      return Optional.of(files.mark());
+    }
+    if (node instanceof DataSourceV2Relation v2 && v2.options() instanceof VersionedOptions options) {
+      return Optional.of(options.mark());
+    }
+    return node instanceof HiveTableRelation hive
+            && hive.tableMeta().identifier() instanceof VersionedName name
+        ? name.mark()
+        : Optional.empty();
+  }
+
+  private static LogicalPlan marked(LogicalPlan node, Lookup lookup, boolean inKey) {
+    Version version = lookup.version().orElse(null);
+    if (version == null) {
+      return node;
+    }
+    Mark mark = new Mark(lookup, version, inKey);
+    if (node instanceof HiveTableRelation hive) {
+      return withName(hive, new VersionedName(hive.tableMeta().identifier(), mark));
+    }
+    if (node instanceof DataSourceV2Relation v2) {
+      return Plans.with(node, v2.options(), new VersionedOptions(v2.options(), mark));
+    }
+    HadoopFsRelation files = (HadoopFsRelation) ((LogicalRelation) node).relation();
+    return Plans.with(node, files, VersionedRelation.of(files, mark));
+  }
+
+  private static LogicalPlan unmarked(LogicalPlan node) {
+    if (node instanceof LogicalRelation logical
+        && logical.relation() instanceof VersionedRelation files) {
+      return Plans.with(node, files, files.unmarked());
+    }
+    if (node instanceof DataSourceV2Relation v2) {
+      return Plans.with(
+          node, v2.options(), new CaseInsensitiveStringMap(v2.options().asCaseSensitiveMap()));
+    }
+    if (node instanceof HiveTableRelation hive) {
+      TableIdentifier name = hive.tableMeta().identifier();
+      return withName(hive, new TableIdentifier(name.table(), name.database(), name.catalog()));
+    }
+    return node;
+  }
+
+  private static LogicalPlan withName(HiveTableRelation hive, TableIdentifier name) {
+    return Plans.with(hive, hive.tableMeta(), Internals.withFirstArgument(hive.tableMeta(), name));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.freshet.spark.version;
+
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** The options of a second-version file source, which are all that can carry its version. */
+final class VersionedOptions extends CaseInsensitiveStringMap {
+  private final Mark mark;
+
+  VersionedOptions(CaseInsensitiveStringMap options, Mark mark) {
+    super(options.asCaseSensitiveMap());
+    this.mark = mark;
+  }
+
+  Mark mark() {
+    return mark;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    Mark theirs = other instanceof VersionedOptions marked ? marked.mark : null;
+    return other instanceof CaseInsensitiveStringMap that
+        && (mark.hasVersionOf(theirs) || mark.reaches(theirs))
+        && entrySet().equals(that.entrySet());
+  }
+
+  @Override
+  @SuppressWarnings("RedundantOverride")
+  public int hashCode() {
+    return super.hashCode();
+  }
+}
