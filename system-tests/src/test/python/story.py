@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pyspark.sql import SparkSession
 
@@ -32,6 +33,12 @@ def ask_for(change: str) -> None:
     wait_until(Path(change).exists)
 
 
+def pandas_frame(session: SparkSession) -> tuple[Any, int]:
+    session.conf.set("spark.sql.ansi.enabled", "false")
+    frame = session.read.csv(f"{os.environ['LAKE_URL']}/people", header=True).pandas_api()
+    return frame, len(frame.to_pandas())
+
+
 def play(first: SparkSession) -> None:
     lake = os.environ["LAKE_URL"]
     second, stock = first.newSession(), first.newSession()
@@ -53,6 +60,11 @@ def play(first: SparkSession) -> None:
     first.sql("INSERT INTO delta_table VALUES (7)")
     print(f"delta: {second.table('delta_table').collect()}", flush=True)
 
+    frames = {"second": pandas_frame(second), "stock": pandas_frame(stock)}
+
     ask_for("outage")
     wait_until(lambda: state(second) == "degraded")
     report("second without Kafka", second)
+    for label, (frame, before) in frames.items():
+        agrees = len(frame) == len(frame.to_pandas()) == before
+        print(f"pandas in {label} agrees with itself: {agrees}", flush=True)

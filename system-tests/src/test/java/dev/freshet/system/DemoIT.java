@@ -29,7 +29,10 @@ class DemoIT {
               "ok: Freshet left it alone",
               "ok: the view has the new year",
               "年, 名前, 国, 性別, カウント",
-              "GreaterThan(Count,10)")
+              "GreaterThan(Count,10)",
+              "ok: by name, every session now sees only Tuesday's order",
+              "ok: the job still writes the 2 orders that it counted",
+              "held: 2 files changed")
           .doesNotContain("WARN", "Building");
     }
   }

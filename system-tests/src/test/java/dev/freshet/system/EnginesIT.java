@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Spark Connect, the Thrift server and the query profile, on a cluster with separate executors. An
@@ -131,20 +132,41 @@ class EnginesIT {
     assertThat(stock.run(everything)).isEqualTo(SEED);
   }
 
-  /** Unlike a classic one, it is planned again at each action, so it also gains columns. */
-  @Test
-  void heldConnectDataFrame_isFreshAtEachCollect() throws Exception {
+  /** The server resolves it again for each action, and still it keeps its rows and columns. */
+  @ParameterizedTest
+  @ValueSource(strings = {"$t", "SELECT * FROM $t", "WITH c AS (TABLE $t) TABLE c", "$url"})
+  void connectDataFrame_isAValueAsInStockSpark(String source) throws Exception {
     warmCsvTable(Protocol.CONNECT);
-    Callable<List<String>> held = second.hold(everything);
-    Callable<List<String>> heldByStock = stock.hold(everything);
+    Callable<List<String>> held = frame(second, source, false);
+    Callable<List<String>> heldByStock = frame(stock, source, false);
     assertThat(List.of(held.call(), held.call(), heldByStock.call())).containsOnly(SEED);
 
-    change("b.csv", "Id,Name\n2,Bo\n");
-    assertThat(held.call()).containsExactly("Id,Name", "1,Ada", "2,Bo");
+    change("b.csv", "Id,Name,Age\n2,Bo,17\n");
 
-    change("b.csv", "Age,Name,Id\n17,Bo,2\n52,Chen,3\n");
-    assertThat(held.call()).containsExactly("Id,Name,Age", "1,Ada,null", "2,Bo,17", "3,Chen,52");
-    assertThat(heldByStock.call()).isEqualTo(SEED);
+    assertThat(frame(second, source, false).call())
+        .containsExactly("Id,Name,Age", "1,Ada,null", "2,Bo,17");
+    assertThat(List.of(held.call(), heldByStock.call())).containsOnly(SEED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"$t", "SELECT * FROM $t", "$url"})
+  void cachedConnectDataFrame_outlivesItsFiles(String source) throws Exception {
+    warmCsvTable(Protocol.CONNECT);
+    Callable<List<String>> held = frame(second, source, true);
+    Callable<List<String>> heldByStock = frame(stock, source, true);
+    assertThat(List.of(held.call(), heldByStock.call())).containsOnly(SEED);
+
+    change("b.csv", "Id,Name\n2,Bo\n");
+    lake.delete(table + "/a.csv");
+    testbed.announce(BlobEvent.deleted(lake.name(), table + "/a.csv"));
+
+    assertThat(frame(second, source, false).call()).containsExactly("Id,Name", "2,Bo");
+    assertThat(List.of(held.call(), heldByStock.call())).containsOnly(SEED);
+  }
+
+  private Callable<List<String>> frame(Session session, String source, boolean cached) {
+    String named = source.replace("$t", table).replace("$url", lake.url(table));
+    return ((Session.WithDataFrames) session).holdFiltered(named, "Id > 0", cached);
   }
 
   @Test

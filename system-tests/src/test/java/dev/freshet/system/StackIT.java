@@ -76,6 +76,8 @@ class StackIT {
                 "stock after: 1 rows of Id,Name\n",
                 "delta: [Row(Id=7)]",
                 "second without Kafka: 7 rows of Id,Name,Age_range\n",
+                "pandas in second agrees with itself: True",
+                "pandas in stock agrees with itself: True",
                 "THE END")
             .doesNotContain("UnknownHostException");
       }

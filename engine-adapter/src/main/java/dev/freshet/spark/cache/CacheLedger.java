@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
@@ -52,7 +53,8 @@ public final class CacheLedger {
   /** The entries, newest first. */
   public List<CacheEntry> entries() {
     Seen last = seen;
-    if ((last.entries().isEmpty() && cache.manager().isEmpty()) || last.sparks() == cache.entries()) {
+    if ((last.entries().isEmpty() && cache.manager().isEmpty())
+        || last.sparks() == cache.entries()) {
       return last.entries();
     }
     synchronized (cache.manager()) {
@@ -97,16 +99,11 @@ public final class CacheLedger {
     Set<CachedName> uncached = namesOf(gone.values());
     uncached.removeAll(namesOf(arrived));
     uncached.forEach(this::freeRetired);
-    List<CacheEntry> dropped =
-        present.stream()
-            .filter(
-                entry ->
-                    entry.name().filter(uncached::contains).isPresent()
-                        || (arrived.contains(entry) && isRepeated(entry, present, arrived)))
-            .toList();
-    present.removeAll(dropped);
-    publish(present);
-    dropped.forEach(entry -> entry.builder().clearCache(false));
+    drop(
+        present,
+        entry ->
+            entry.name().filter(uncached::contains).isPresent()
+                || (arrived.contains(entry) && isRepeated(entry, present, arrived)));
   }
 
   /** Spark 3.5's CACHE TABLE compares a plan with no version, and so misses that it is cached. */
@@ -174,10 +171,23 @@ public final class CacheLedger {
     }
   }
 
-  void freeRetired(CachedName name) {
+  /** Frees every version of a name at once, also those with other columns than it has now. */
+  void uncache(CachedName name) {
     synchronized (cache.manager()) {
-      Optional.ofNullable(retired.remove(name))
-          .ifPresent(blocks -> blocks.forEach(rdd -> rdd.unpersist(false)));
+      drop(entries(), entry -> entry.isVersioned() && entry.name().equals(Optional.of(name)));
+      freeRetired(name);
     }
+  }
+
+  private void drop(List<CacheEntry> entries, Predicate<CacheEntry> unwanted) {
+    Map<Boolean, List<CacheEntry>> split =
+        entries.stream().collect(Collectors.partitioningBy(unwanted));
+    publish(split.getOrDefault(false, List.of()));
+    split.getOrDefault(true, List.of()).forEach(entry -> entry.builder().clearCache(false));
+  }
+
+  private void freeRetired(CachedName name) {
+    Optional.ofNullable(retired.remove(name))
+        .ifPresent(blocks -> blocks.forEach(rdd -> rdd.unpersist(false)));
   }
 }

@@ -18,7 +18,8 @@ record CachedName(String name, @Nullable CatalogTable tempView) {
     if (!(plan instanceof SubqueryAlias alias)) {
       return Optional.empty();
     }
-    CatalogTable tempView = alias.child() instanceof View view && view.isTempView() ? view.desc() : null;
+    CatalogTable tempView =
+        alias.child() instanceof View view && view.isTempView() ? view.desc() : null;
     return tempView == null && alias.identifier().qualifier().isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -71,7 +71,9 @@ public final class CachedNames {
     Optional<CacheEntry> current =
         versions.stream().filter(entry -> readsTheSame(entry.lookups(), lookups)).findFirst();
     current.ifPresent(ledger::use);
-    if (current.isPresent() || versions.isEmpty() || !isPlainRead(alias, lookups, versions.get(0))) {
+    if (current.isPresent()
+        || versions.isEmpty()
+        || !isPlainRead(alias, lookups, versions.get(0))) {
       return;
     }
     LogicalPlan own = Marks.withLookups(alias, lookup -> lookup.copyWith(lookup.inputs()));
@@ -102,7 +104,7 @@ public final class CachedNames {
                       .filter(entry -> plan.sameResult(entry.key()))
                       .forEach(entry -> entry.addName(name)));
     } else if (command instanceof UncacheTable uncache) {
-      CachedName.of(uncache.table()).ifPresent(ledger::freeRetired);
+      CachedName.of(uncache.table()).ifPresent(ledger::uncache);
     }
   }
 
@@ -147,9 +149,7 @@ public final class CachedNames {
     return byName.values().stream()
         .flatMap(
             versions ->
-                versions.stream()
-                    .sorted(Comparator.comparingLong(entry -> -entry.lastUse))
-                    .skip(1))
+                versions.stream().sorted(Comparator.comparingLong(entry -> -entry.lastUse)).skip(1))
         .filter(entry -> !entry.lookups().stream().allMatch(own -> hasReader(own, ofNames)))
         .toList();
   }

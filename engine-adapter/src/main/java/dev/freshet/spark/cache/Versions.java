@@ -6,6 +6,7 @@ import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.support.Caches;
 import dev.freshet.spark.version.Lookup;
+import dev.freshet.spark.version.PersistedRelations;
 import dev.freshet.spark.version.Version;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,8 @@ import java.util.Map;
 /** Decides which earlier lookups a new one may share cached data with. */
 public final class Versions {
   private final Cache<Object, Version> latest = Caches.builder().weakValues().build();
+
+  private final PersistedRelations persisted = new PersistedRelations();
 
   /** The version whose cached data is right for these inputs, or else one that has none yet. */
   public Version of(Statement statement, CacheLedger ledger, DataRelation relation, Inputs fresh) {
@@ -29,7 +32,7 @@ public final class Versions {
     if (last != null && !cached.containsKey(last) && last.admits(fresh)) {
       return last;
     }
-    Version next = new Version();
+    Version next = persisted.newVersion();
     latest.put(key, next);
     return next;
   }

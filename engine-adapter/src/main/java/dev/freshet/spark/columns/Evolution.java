@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * nothing else, so every driver arrives at the same.
  */
 public final class Evolution {
-  
+
   private static final long TIME_RESOLUTION_MILLIS = 2_000;
 
   /** One version of a table, with the schemas of each {@link FileGroup} by its identity. */
@@ -134,11 +134,10 @@ public final class Evolution {
   }
 
   private List<FoundSchemas> schemasOf(Stream<Stream<FileStatus>> groups) {
-    return reader
-        .schemasOf(
-            session,
-            relation,
-            groups.map(files -> files.filter(file -> file.getLen() > 0).toList()).toList());
+    return reader.schemasOf(
+        session,
+        relation,
+        groups.map(files -> files.filter(file -> file.getLen() > 0).toList()).toList());
   }
 
   private StructType merge(List<StructType> schemas) {

@@ -105,7 +105,8 @@ public final class CatalogPartitions implements TableFiles {
             now ->
                 Scala.optional(sparks.getLeafFiles(now.getKey()))
                     .filter(
-                        old -> !FileLists.scanAlike(List.of(old), now.getValue().contents().files()))
+                        old ->
+                            !FileLists.scanAlike(List.of(old), now.getValue().contents().files()))
                     .isPresent());
   }
 

@@ -40,14 +40,17 @@ public final class DiscoveredFiles implements TableFiles {
 
     Memory(StorageMonitor monitor, DataRelation relation) {
       Configuration hadoop = ((InMemoryFileIndex) relation.index()).hadoopConf();
-      Roots roots = new Roots(monitor, hadoop, SourceOptions.hiddenNames(relation.files().options()));
+      Roots roots =
+          new Roots(monitor, hadoop, SourceOptions.hiddenNames(relation.files().options()));
       List<Optional<Listing>> found =
           relation
               .glob()
               .map(roots::listingsOfGlob)
               .orElseGet(
                   () ->
-                      relation.roots().stream().map(root -> roots.listing(root, List.of())).toList());
+                      relation.roots().stream()
+                          .map(root -> roots.listing(root, List.of()))
+                          .toList());
       listings = found.stream().flatMap(Optional::stream).toList();
       beyondRepair = listings.isEmpty() || listings.size() < found.size() || roots.filtersPaths();
     }
@@ -166,7 +169,8 @@ public final class DiscoveredFiles implements TableFiles {
 
   private FreshetFileIndex newIndex(
       FileTree tree, @Nullable PartitionSpec partitions, Option<StructType> types) {
-    return new FreshetFileIndex(relation.sparkSession(), stock, parameters(), types, tree, partitions);
+    return new FreshetFileIndex(
+        relation.sparkSession(), stock, parameters(), types, tree, partitions);
   }
 
   /** The index that a new application would build, unless the relation's columns cannot read it. */

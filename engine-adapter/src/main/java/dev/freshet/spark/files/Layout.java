@@ -74,7 +74,8 @@ record Layout(FileTree tree, PartitionSpec partitions) {
     }
     List<PartitionPath> found = Scala.list(partitions.partitions());
     if (found.isEmpty()) {
-      Scala.list(tree.roots()).forEach(root -> found.add(new PartitionPath(InternalRow.empty(), root)));
+      Scala.list(tree.roots())
+          .forEach(root -> found.add(new PartitionPath(InternalRow.empty(), root)));
     }
     found.replaceAll(
         partition ->

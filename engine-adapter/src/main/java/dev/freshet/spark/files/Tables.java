@@ -22,14 +22,17 @@ public final class Tables {
   }
 
   public TableFiles filesOf(DataRelation relation) {
-    return relation.kind() == DataRelation.Kind.LISTED ? discovered(relation) : partitions(relation);
+    return relation.kind() == DataRelation.Kind.LISTED
+        ? discovered(relation)
+        : partitions(relation);
   }
 
   public DiscoveredFiles discovered(DataRelation relation) {
     return new DiscoveredFiles(
         relation,
         Objects.requireNonNull(
-            discovered.get(relation.index(), key -> new DiscoveredFiles.Memory(monitor, relation))));
+            discovered.get(
+                relation.index(), key -> new DiscoveredFiles.Memory(monitor, relation))));
   }
 
   public CatalogPartitions partitions(DataRelation relation) {

@@ -67,7 +67,7 @@ record UnregisteredPartitions(CatalogTable table, String timeZone, Warnings warn
       }
       spec.put(columns.get(i), ExternalCatalogUtils.unescapePathName(pair[1]));
     }
-    
+
     CatalogTablePartition partition =
         new CatalogTablePartition(
             Scala.map(spec),

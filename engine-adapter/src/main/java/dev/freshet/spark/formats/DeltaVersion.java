@@ -5,8 +5,8 @@ import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.statement.Statement;
 
 /**
- * The inputs of a Delta table: the oldest version that a plan made from now on can read. Delta reads
- * its log for each query, so only cached data stays at a version.
+ * The inputs of a Delta table: the oldest version that a plan made from now on can read. Delta
+ * reads its log for each query, so only cached data stays at a version.
  */
 final class DeltaVersion implements Inputs {
   private final Object log;

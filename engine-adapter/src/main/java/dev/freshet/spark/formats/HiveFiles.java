@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * The inputs of a table that Hive's reader lists for each query. Only data cached from it can be out
- * of date, so nothing is listed here until a cache is about to be filled.
+ * The inputs of a table that Hive's reader lists for each query. Only data cached from it can be
+ * out of date, so nothing is listed here until a cache is about to be filled.
  */
 public final class HiveFiles implements Inputs {
   /** Where the partitions lie, and the files of those that Freshet covers. */

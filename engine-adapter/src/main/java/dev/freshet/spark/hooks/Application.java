@@ -56,7 +56,9 @@ final class Application extends SparkListener {
     // A context that stops with a full event queue never tells its listeners.
     RUNNING.keySet().removeIf(SparkContext::isStopped);
     Application application =
-        context.isStopped() ? new Application(context) : RUNNING.computeIfAbsent(context, Application::start);
+        context.isStopped()
+            ? new Application(context)
+            : RUNNING.computeIfAbsent(context, Application::start);
     return Objects.requireNonNull(
         application.sessions.get(session, key -> new SessionAdapter(session, application)));
   }
@@ -86,7 +88,8 @@ final class Application extends SparkListener {
   private synchronized void connect(SparkSession session) {
     if (state == null) {
       quietKafka();
-      StorageMonitor monitor = new StorageMonitor(session, ticker, InstantSource.system(), warnings);
+      StorageMonitor monitor =
+          new StorageMonitor(session, ticker, InstantSource.system(), warnings);
       state = new ApplicationState(monitor);
       shipJar();
       context.env().metricsSystem().registerSource(new Metrics(monitor));
@@ -94,7 +97,8 @@ final class Application extends SparkListener {
   }
 
   CacheLedger ledgerOf(SparkSession session) {
-    return Objects.requireNonNull(ledgers.get(session.sharedState().cacheManager(), CacheLedger::new));
+    return Objects.requireNonNull(
+        ledgers.get(session.sharedState().cacheManager(), CacheLedger::new));
   }
 
   Mode mode(SparkSession session) {
@@ -126,7 +130,9 @@ final class Application extends SparkListener {
     Optional.ofNullable(state).ifPresent(running -> running.monitor().client().close());
   }
 
-  /** Executors read CSV headers with our code, which a driver-only class path would not give them. */
+  /**
+   * Executors read CSV headers with our code, which a driver-only class path would not give them.
+   */
   private void shipJar() {
     String jar = Scala.optional(SparkContext.jarOfClass(Application.class)).orElse("");
     String name = new File(jar).getName();

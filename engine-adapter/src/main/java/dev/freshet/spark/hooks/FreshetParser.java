@@ -42,6 +42,13 @@ final class FreshetParser extends ParserBase {
   }
 
   @Override
+  public LogicalPlan parsePlan(String sql) throws ParseException {
+    LogicalPlan statement = super.parsePlan(sql);
+    adapter.parsed(statement);
+    return statement;
+  }
+
+  @Override
   protected void beforeName() {
     adapter.beforeName();
   }

@@ -7,6 +7,7 @@ import dev.freshet.spark.lookup.Commands;
 import dev.freshet.spark.lookup.Descriptions;
 import dev.freshet.spark.lookup.Lookups;
 import dev.freshet.spark.lookup.NewNodes;
+import dev.freshet.spark.lookup.PlanIds;
 import dev.freshet.spark.portable.PortableMode;
 import dev.freshet.spark.settings.Mode;
 import dev.freshet.spark.settings.Setting;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.CommandResult;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ResetCommand;
 import org.apache.spark.sql.execution.command.SetCommand;
@@ -34,12 +34,14 @@ final class SessionAdapter {
   private final SparkSession session;
   private final Application application;
   private final Usage usage;
+  private final PlanIds planIds;
   private volatile @Nullable Parts parts;
 
   SessionAdapter(SparkSession session, Application application) {
     this.session = session;
     this.application = application;
     this.usage = new Usage(session);
+    this.planIds = new PlanIds(session);
   }
 
   Warnings warnings() {
@@ -68,6 +70,10 @@ final class SessionAdapter {
     }
   }
 
+  void parsed(LogicalPlan statement) {
+    planIds.parsed(statement);
+  }
+
   /** In each round of the analyser. */
   LogicalPlan duringResolution(LogicalPlan plan) {
     return guarded(plan, own -> usesLookups() ? own.lookups().defineNames(plan) : plan);
@@ -78,6 +84,8 @@ final class SessionAdapter {
     if (plan instanceof LogicalRelation) {
       // A read by path is never parsed.
       reportMisspeltSettings();
+    } else if (plan instanceof SetCommand set && set.kv().isDefined()) {
+      Setting.misspeltAmong(List.of(set.kv().get()._1())).forEach(warnings()::once);
     }
     return guarded(
         plan,
@@ -85,12 +93,14 @@ final class SessionAdapter {
           if (usesLookups()) {
             LogicalPlan result = own.lookups().lookUp(plan);
             usage.analysed(result);
-            return isIn(Mode.REPAIR) ? new Descriptions(session, own.shared()).apply(result) : result;
+            return isIn(Mode.REPAIR)
+                ? new Descriptions(session, own.shared()).apply(result)
+                : result;
           }
           List<LogicalPlan> nodes = NewNodes.in(plan);
           NewNodes.close(nodes);
           if (isIn(Mode.PORTABLE)) {
-            own.portable().noteTables(plan, nodes);
+            own.portable().noteTables(plan, nodes, planIds);
           }
           return plan;
         });
@@ -98,9 +108,6 @@ final class SessionAdapter {
 
   /** For each action, just before Spark looks for cached data. */
   LogicalPlan beforeCacheLookup(LogicalPlan plan) {
-    if (plan instanceof CommandResult result && result.commandLogicalPlan() instanceof SetCommand) {
-      reportMisspeltSettings();
-    }
     return guarded(
         plan,
         own -> {
@@ -188,7 +195,7 @@ final class SessionAdapter {
       parts =
           new Parts(
               shared,
-              new Lookups(session, shared, ledger),
+              new Lookups(session, shared, ledger, planIds),
               portable,
               new ShowFreshness(session, usage, shared, ledger, portable));
     }

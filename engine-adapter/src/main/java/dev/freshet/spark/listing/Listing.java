@@ -24,7 +24,7 @@ public final class Listing {
    * publishes nothing. States are immutable and swapped; queries that need no repair take no lock,
    * and those that queue on it usually find the work done when their turn comes.
    */
-  
+
   private static final int MOST_SINGLE_REPORTS = 1_000;
 
   /** When storage was last listed, and which directories that skipped. */
@@ -142,7 +142,8 @@ public final class Listing {
     }
     if (known.age().expired(requirement.startedAt(), requirement.maxAge())
         || (known.stamp() < needed && !changesSince(known.stamp()).isEmpty())
-        || (known.repairedAt() - requirement.startedAt() < 0 && !openFiles(requirement).isEmpty())) {
+        || (known.repairedAt() - requirement.startedAt() < 0
+            && !openFiles(requirement).isEmpty())) {
       return null;
     }
     renewIfHalfExpired(known, requirement);
@@ -174,7 +175,12 @@ public final class Listing {
     Set<String> files = new HashSet<>(changes.files());
     files.addAll(openFiles);
     Contents contents =
-        new Repair(storage, context.storageCalls(), known.contents(), new Changes(files, changes.trees()), meter)
+        new Repair(
+                storage,
+                context.storageCalls(),
+                known.contents(),
+                new Changes(files, changes.trees()),
+                meter)
             .announced();
     return new State(contents, stamp, now, known.age(), known.check());
   }
@@ -185,7 +191,8 @@ public final class Listing {
     // Asking even on a first listing tells the journal that this root has a reader.
     Changes changes = changesSince(known == null ? stamp : known.stamp());
     Contents before = known == null ? Contents.EMPTY : known.contents();
-    Contents contents = new Repair(storage, context.storageCalls(), before, changes, meter).everything(unread);
+    Contents contents =
+        new Repair(storage, context.storageCalls(), before, changes, meter).everything(unread);
     Check check = new Check(now, unread);
     return known == null || unread.isEmpty()
         ? new State(contents, stamp, now, Age.startingAt(now), check)

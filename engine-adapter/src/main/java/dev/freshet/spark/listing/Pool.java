@@ -25,7 +25,6 @@ public final class Pool implements Executor {
     R run(T input) throws IOException;
   }
 
-  
   private final ThreadPoolExecutor pool;
 
   @SuppressWarnings("deprecation") // The builder's replacement is missing from Spark 3.5.

@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What the lookups of all an application's sessions share, and what each kind of relation reads. */
+/**
+ * What the lookups of all an application's sessions share, and what each kind of relation reads.
+ */
 public record ApplicationState(
     StorageMonitor monitor,
     Tables tables,

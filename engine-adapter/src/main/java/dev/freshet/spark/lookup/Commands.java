@@ -57,7 +57,8 @@ public final class Commands {
       }
     }
     OwnWrites.Targets targets = commands.targets;
-    if (!Stream.of(targets.locations(), targets.written(), targets.altered()).allMatch(Set::isEmpty)) {
+    if (!Stream.of(targets.locations(), targets.written(), targets.altered())
+        .allMatch(Set::isEmpty)) {
       monitor.ownWrites().began(execution.get(), targets);
     }
   }

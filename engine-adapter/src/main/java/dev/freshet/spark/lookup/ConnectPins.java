@@ -88,7 +88,10 @@ final class ConnectPins {
   private boolean mayStandFor(Lookup now, Lookup first) {
     return definitions.haveOneOrigin(now.relation(), first.relation())
         && now.relation().kind() == first.relation().kind()
-        && now.relation().files().partitionSchema().equals(first.relation().files().partitionSchema());
+        && now.relation()
+            .files()
+            .partitionSchema()
+            .equals(first.relation().files().partitionSchema());
   }
 
   /** Pins new lookups, and returns those that took an earlier version. */
@@ -118,7 +121,7 @@ final class ConnectPins {
   }
 
   /** Connect analyses a path read before it gives it a plan id, so step 2 could not pin it. */
-  void pinPathReads(LogicalPlan plan, List<Lookup> lookups) {
+  void pinPathReads(LogicalPlan plan, List<Lookup> lookups, PlanIds ids) {
     Set<Lookup> reads = new HashSet<>();
     for (Lookup lookup : lookups) {
       if (lookup.plannedForTheFirstTime() && lookup.relation().table().isEmpty()) {
@@ -126,7 +129,7 @@ final class ConnectPins {
       }
     }
     if (!reads.isEmpty()) {
-      Map<LogicalPlan, Long> planIds = PlanIds.of(plan);
+      Map<LogicalPlan, Long> planIds = ids.in(plan);
       planIds.keySet().removeIf(View.class::isInstance);
       pin(planIds, reads);
     }

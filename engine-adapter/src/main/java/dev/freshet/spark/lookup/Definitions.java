@@ -158,15 +158,7 @@ final class Definitions {
     if (columns.isEmpty() || columns.get().equals(stored.dataSchema())) {
       return alias;
     }
-    HadoopFsRelation evolved =
-        stored.copy(
-            stored.location(),
-            stored.partitionSchema(),
-            columns.get(),
-            stored.bucketSpec(),
-            Evolution.formatByName(stored),
-            stored.options(),
-            stored.sparkSession());
+    HadoopFsRelation evolved = relation.withColumns(columns.get(), Evolution.formatByName(stored));
     return Plans.with(alias, alias.child(), LogicalRelation$.MODULE$.apply(evolved, table));
   }
 

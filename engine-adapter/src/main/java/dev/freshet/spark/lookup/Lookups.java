@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 
@@ -44,11 +45,13 @@ public final class Lookups {
   private final Definitions definitions;
   private final TempViews tempViews;
   private final ConnectPins connectPins;
+  private final PlanIds ids;
   private final Observer observer;
   private final Cache<Object, Analysis> analyses = Caches.builder().weakKeys().build();
 
-  public Lookups(SparkSession session, ApplicationState shared, CacheLedger ledger) {
+  public Lookups(SparkSession session, ApplicationState shared, CacheLedger ledger, PlanIds ids) {
     this.session = session;
+    this.ids = ids;
     this.shared = shared;
     this.ledger = ledger;
     this.cachedNames = new CachedNames(ledger);
@@ -68,13 +71,14 @@ public final class Lookups {
       return plan;
     }
     Analysis analysis = analysis();
-    Map<LogicalPlan, Long> planIds = PlanIds.of(plan);
+    Map<LogicalPlan, Long> planIds = ids.in(plan);
     Map<LogicalPlan, LogicalPlan> defined = new IdentityHashMap<>();
     for (LogicalPlan name : names) {
       Optional<LogicalPlan> pinned =
           isObserving() ? Optional.empty() : connectPins.replay(planIds.get(name), name);
       if (name instanceof View view) {
-        defined.put(view, isObserving() ? view : pinned.orElseGet(() -> tempViews.define(analysis, view)));
+        defined.put(
+            view, isObserving() ? view : pinned.orElseGet(() -> tempViews.define(analysis, view)));
       } else {
         defined.put(name, pinned.orElseGet(() -> definitions.define(analysis, name)));
       }
@@ -94,25 +98,28 @@ public final class Lookups {
       if (Lookup.of(node).isEmpty()) {
         DataRelation.of(node)
             .filter(relation -> shared.covers(analysis().statement, relation))
-            .ifPresent(relation -> tagged.put(node, begin(relation).attachedToCopyOf(node)));
+            .ifPresent(relation -> tagged.put(node, withLookup(relation)));
       }
     }
     LogicalPlan result =
         tagged.isEmpty() ? plan : Plans.replace(plan, node -> tagged.getOrDefault(node, node));
-    Analysis finished = Analysis.isOutermost() ? analyses.asMap().remove(Analysis.identity()) : null;
+    Analysis finished =
+        Analysis.isOutermost() ? analyses.asMap().remove(Analysis.identity()) : null;
     if (finished != null) {
       complete(finished, result);
     }
     return result;
   }
 
-  private Lookup begin(DataRelation relation) {
+  private LogicalPlan withLookup(DataRelation relation) {
     boolean byName = relation.hasFiles() && analysis().readByName.contains(relation.files());
-    return new Lookup(relation, false, byName ? Evolution.formatByName(relation.files()) : null);
+    DataRelation own = relation.unshared();
+    return new Lookup(own, false, byName ? Evolution.formatByName(own.files()) : null)
+        .attachedToCopyOf(own.node());
   }
 
   private void complete(Analysis analysis, LogicalPlan plan) {
-    Map<LogicalPlan, Long> planIds = PlanIds.of(plan);
+    Map<LogicalPlan, Long> planIds = ids.in(plan);
     connectPins.restoreLookups(planIds);
     Set<Lookup> fresh = new LinkedHashSet<>(Lookup.allIn(plan));
     fresh.removeIf(Lookup::isComplete);
@@ -153,7 +160,10 @@ public final class Lookups {
     Version version = shared.versions().of(statement, ledger, relation, inputs);
     Cost cost =
         relation.isRepairable() && (renewal || relation.table().isPresent())
-            ? statement.locate(relation.roots()).stream().findFirst().map(statement::cost).orElse(null)
+            ? statement.locate(relation.roots()).stream()
+                .findFirst()
+                .map(statement::cost)
+                .orElse(null)
             : null;
     lookups.forEach(lookup -> lookup.complete(new Lookup.Found(inputs, version, cost, at)));
   }
@@ -166,7 +176,9 @@ public final class Lookups {
    */
   public LogicalPlan prepare(LogicalPlan plan, boolean active) {
     ledger.entries();
-    cachedNames.beforeCommand(plan);
+    if (plan instanceof Command && Plans.isRunning(session, plan)) {
+      cachedNames.beforeCommand(plan);
+    }
     LogicalPlan current = plan;
     if (active && plan.isStreaming() && !isObserving() && Followed.STREAMS.in(session)) {
       current = tempViews.renewed(new Statement(session, shared.monitor()), plan);
@@ -179,7 +191,7 @@ public final class Lookups {
       if (!lookups.stream().allMatch(Lookup::isComplete)) {
         complete(new Analysis(new Statement(session, shared.monitor())), current);
       }
-      connectPins.pinPathReads(current, lookups);
+      connectPins.pinPathReads(current, lookups, ids);
       observer.report(current);
     }
     return Marks.forQuery(current);

@@ -69,7 +69,10 @@ final class Observer {
         .filter(cached -> !Versions.isSame(cached.inputs(), current, analysis.statement))
         .forEach(outdated::add);
     boolean redefined =
-        relation.table().filter(table -> analysis.redefined.contains(table.identifier())).isPresent();
+        relation
+            .table()
+            .filter(table -> analysis.redefined.contains(table.identifier()))
+            .isPresent();
     lookups.forEach(lookup -> repairs.put(lookup, new Repair(current, redefined, outdated)));
   }
 
@@ -119,7 +122,9 @@ final class Observer {
       return "the definition of the table";
     }
     if (hit.isPresent()) {
-      return Collections.disjoint(hit.get().lookups(), repair.outdated()) ? null : "the cached data";
+      return Collections.disjoint(hit.get().lookups(), repair.outdated())
+          ? null
+          : "the cached data";
     }
     DataRelation relation = lookup.relation();
     if (!relation.isRepairable() || relation.table().isEmpty()) {

@@ -24,7 +24,9 @@ import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 
-/** Finds which partitions a statement can read, before the optimiser has pushed its filters down. */
+/**
+ * Finds which partitions a statement can read, before the optimiser has pushed its filters down.
+ */
 final class Pushdown {
   private final List<Lookup> lookups;
   private final List<PartitionFilter> found = new ArrayList<>();

@@ -51,12 +51,14 @@ public final class PortableMode {
   private final Cache<Thread, Map<RelationId, List<Path>>> planning =
       Caches.builder().weakKeys().build();
   private final Set<RelationId> behindInCache = ConcurrentHashMap.newKeySet();
+  private final DroppedIndexes droppedIndexes;
   private final AtomicBoolean tracking = new AtomicBoolean();
   private volatile boolean overConnect;
 
   public PortableMode(SparkSession session, StorageMonitor monitor) {
     this.session = session;
     this.monitor = monitor;
+    this.droppedIndexes = new DroppedIndexes(session);
   }
 
   /** Called before each statement or name is parsed, which is the one hook ahead of a lookup. */
@@ -99,11 +101,12 @@ public final class PortableMode {
   }
 
   /** Notes the tables that an analysed plan has just looked up. */
-  public void noteTables(LogicalPlan plan, List<LogicalPlan> newNodes) {
+  public void noteTables(LogicalPlan plan, List<LogicalPlan> newNodes, PlanIds planIds) {
     // Connect resolves a DataFrame again for each action, so dropping a relation would move it.
-    overConnect |= !newNodes.isEmpty() && !PlanIds.of(plan).isEmpty();
+    overConnect |= !newNodes.isEmpty() && !planIds.in(plan).isEmpty();
     Baseline parsed = parsedAt.getIfPresent(Thread.currentThread());
     for (DataRelation relation : cachedBySpark(newNodes)) {
+      droppedIndexes.lookedUp(relation);
       tables
           .asMap()
           .merge(
@@ -144,6 +147,7 @@ public final class PortableMode {
 
   /** Notes what a plan reads, before Spark puts cached data in the place of some of it. */
   public void beforeCacheLookup(LogicalPlan plan) {
+    droppedIndexes.beforeRunning(plan);
     Map<RelationId, List<Path>> roots = new HashMap<>();
     DataRelation.allIn(plan).forEach(relation -> roots.put(relation.id(), relation.roots()));
     planning.put(Thread.currentThread(), roots);

@@ -13,12 +13,14 @@ import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.FileTable;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +117,37 @@ public record DataRelation(
 
   public HadoopFsRelation files() {
     return (HadoopFsRelation) ((LogicalRelation) node).relation();
+  }
+
+  /** An equal relation whose {@link #identity} no other query of the session has. */
+  public DataRelation unshared() {
+    if (table.isEmpty() || !hasFiles() || files().getClass() != HadoopFsRelation.class) {
+      return this;
+    }
+    HadoopFsRelation shared = files();
+    LogicalPlan own =
+        Plans.with(node, shared, withColumns(shared.dataSchema(), shared.fileFormat()));
+    return new DataRelation(own, kind, table, roots, fileIndex);
+  }
+
+  public HadoopFsRelation withColumns(StructType columns, FileFormat format) {
+    HadoopFsRelation files = files();
+    return files.copy(
+        files.location(),
+        files.partitionSchema(),
+        columns,
+        files.bucketSpec(),
+        format,
+        files.options(),
+        files.sparkSession());
+  }
+
+  /** The object that Spark compares when it compares this relation with another. */
+  public Object identity() {
+    if (node instanceof HiveTableRelation hive) {
+      return hive.tableMeta().identifier();
+    }
+    return node instanceof DataSourceV2Relation v2 ? v2.options() : files();
   }
 
   /** Whether Freshet can bring its files up to date path by path. */

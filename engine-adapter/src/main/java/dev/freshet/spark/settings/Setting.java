@@ -76,9 +76,13 @@ public final class Setting<T> {
     }
   }
 
-  /** A sentence for each key of the session that starts like a setting and is none. */
   public static List<String> misspeltIn(SparkSession session) {
-    return Scala.list(session.conf().getAll().keys()).stream()
+    return misspeltAmong(Scala.list(session.conf().getAll().keys()));
+  }
+
+  /** A sentence for each key that starts like a setting and is none. */
+  public static List<String> misspeltAmong(List<String> keys) {
+    return keys.stream()
         .filter(key -> key.regionMatches(true, 0, PREFIX, 0, PREFIX.length()))
         .filter(key -> !key.startsWith(KAFKA_PREFIX))
         .filter(key -> ALL.stream().noneMatch(setting -> setting.key.equals(key)))
@@ -123,7 +127,8 @@ public final class Setting<T> {
     try {
       return parser.apply(text.strip());
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException("%s cannot be '%s': %s".formatted(key, text, e.getMessage()));
+      throw new IllegalArgumentException(
+          "%s cannot be '%s': %s".formatted(key, text, e.getMessage()));
     }
   }
 

@@ -46,8 +46,6 @@ public final class OwnWrites {
     this.ticker = ticker;
   }
 
-  
-
   /** Notes a partition outside its table's root, so that a write need not ask the metastore. */
   public void readOutlying(TableIdentifier table, Location partition) {
     outlyingPartitions

@@ -102,7 +102,8 @@ final class HeldData {
       int changes = changesSince(lookup);
       if (changes > 0) {
         String what = Cost.counted(changes, lookup.inputs().unit());
-        String reason = "%s changed since %s; to get the changes, %s".formatted(what, since, remedy);
+        String reason =
+            "%s changed since %s; to get the changes, %s".formatted(what, since, remedy);
         found.put(row, new Held(relation, name, reason));
       }
     } catch (Exception e) {

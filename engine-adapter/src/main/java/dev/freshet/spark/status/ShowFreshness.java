@@ -69,7 +69,9 @@ public final class ShowFreshness {
     }
     // What a held temp view reads, or a held read of a path, is not also a name that stays fresh.
     Set<RelationId> onlyHeld = new HashSet<>();
-    held.found().stream().filter(any -> plan != null).forEach(view -> onlyHeld.add(view.relation()));
+    held.found().stream()
+        .filter(any -> plan != null)
+        .forEach(view -> onlyHeld.add(view.relation()));
     if (mode != Mode.PORTABLE) {
       ledger.entries().forEach(entry -> held.checkCache(entry, relations::contains));
       usage.dataFrames().stream().filter(any -> plan == null).forEach(held::checkDataFrame);
@@ -117,7 +119,8 @@ public final class ShowFreshness {
       rows.addIdle(
           relation, "unwatched", "excluded by " + Setting.EXCLUDE.key() + ", so as in stock Spark");
     } else if (mode == Mode.PORTABLE && portable.isBehindInCache(relation)) {
-      String reason = "files changed since it was cached, and portable mode cannot refill a cache;"
+      String reason =
+          "files changed since it was cached, and portable mode cannot refill a cache;"
               + " to get the changes, use REFRESH TABLE";
       rows.add(Optional.empty(), relation, StatusRows.HELD, reason, shared.monitor());
     } else {
@@ -141,7 +144,8 @@ public final class ShowFreshness {
             coverage.state() == Coverage.State.UNWATCHED ? "each lookup checks storage" : "",
             switch (relation.kind()) {
               case OTHER_INDEX -> "refreshed whole, as Freshet cannot repair its file index";
-              case DELTA -> "Delta reads its own log; cached data and staleness limits are followed";
+              case DELTA ->
+                  "Delta reads its own log; cached data and staleness limits are followed";
               case HIVE -> "Hive lists on each query; cached data is followed";
               default -> "";
             },

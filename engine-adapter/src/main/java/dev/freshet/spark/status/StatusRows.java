@@ -78,9 +78,14 @@ final class StatusRows {
   }
 
   private void add(
-      Optional<String> tempView, RelationId relation, String state, String reason, List<?> figures) {
+      Optional<String> tempView,
+      RelationId relation,
+      String state,
+      String reason,
+      List<?> figures) {
     List<@Nullable Object> values = new ArrayList<>();
-    values.add(tempView.or(() -> relation.name().map(TableIdentifier::unquotedString)).orElse(null));
+    values.add(
+        tempView.or(() -> relation.name().map(TableIdentifier::unquotedString)).orElse(null));
     values.add(relation.root().map(Path::toString).orElse(null));
     values.add(state);
     values.add(joined(Stream.concat(Stream.of(reason), misspeltSettings.stream())));
@@ -93,6 +98,7 @@ final class StatusRows {
         Comparator.<Row, Boolean>comparing(row -> HELD.equals(row.get(2)))
             .thenComparing(row -> row.get(0) + " " + row.get(1)));
     return LocalRelation.fromExternalRows(
-        Scala.<Attribute>seq(Scala.list(DataTypeUtils.toAttributes(COLUMNS))), Scala.<Row>seq(rows));
+        Scala.<Attribute>seq(Scala.list(DataTypeUtils.toAttributes(COLUMNS))),
+        Scala.<Row>seq(rows));
   }
 }

@@ -60,7 +60,8 @@ public final class Usage {
   static List<DataRelation> relationsIn(LogicalPlan plan) {
     return Plans.find(plan, LeafNode.class).stream()
         .map(LogicalPlan.class::cast)
-        .flatMap(leaf -> Lookup.of(leaf).map(Lookup::relation).or(() -> DataRelation.of(leaf)).stream())
+        .flatMap(
+            leaf -> Lookup.of(leaf).map(Lookup::relation).or(() -> DataRelation.of(leaf)).stream())
         .toList();
   }
 

@@ -124,7 +124,9 @@ public final class Lookup {
   public void takeVersionOf(Lookup earlier) {
     Found own = found();
     complete(new Found(own.inputs(), earlier.found().version(), own.cost(), own.at()));
-    persisted |= earlier.persisted;
+    if (earlier.persisted) {
+      markPersisted();
+    }
   }
 
   /** A lookup for a cache entry to own, so that the entry is not mistaken for a reader. */
@@ -149,5 +151,6 @@ public final class Lookup {
 
   public void markPersisted() {
     persisted = true;
+    version().ifPresent(own -> own.persisted().add(relation, own));
   }
 }

@@ -32,13 +32,18 @@ final class Mark {
     return inKey;
   }
 
-  boolean hasVersionOf(@Nullable Mark other) {
-    return other != null && version.equals(other.version);
+  boolean hasVersionOf(Mark other) {
+    return version.equals(other.version);
   }
 
-  /** Whether this equals a relation that is the same but for its version. */
-  boolean reaches(@Nullable Mark other) {
-    return inKey && (other == null || (!other.inKey && !other.lookup.isPersisted()));
+  /** Whether this equals a relation that is the same but for its mark. */
+  boolean matches(Mark other) {
+    return hasVersionOf(other) || (inKey && !other.inKey && !other.lookup.isPersisted());
+  }
+
+  /** The same for a relation with no mark, given the object that Spark compares. */
+  boolean matchesUnmarked(Object identity) {
+    return inKey && version.persisted().versionOf(identity).map(version::equals).orElse(true);
   }
 
   /** Spark plans a key only to fill its entry again. */

@@ -69,7 +69,8 @@ public final class Marks {
         && logical.relation() instanceof VersionedRelation files) {
       return Optional.of(files.mark());
     }
-    if (node instanceof DataSourceV2Relation v2 && v2.options() instanceof VersionedOptions options) {
+    if (node instanceof DataSourceV2Relation v2
+        && v2.options() instanceof VersionedOptions options) {
       return Optional.of(options.mark());
     }
     return node instanceof HiveTableRelation hive

@@ -13,6 +13,16 @@ import java.util.WeakHashMap;
 public final class Version {
   private final Set<Lookup> members = Collections.newSetFromMap(new WeakHashMap<>());
 
+  private final PersistedRelations persisted;
+
+  Version(PersistedRelations persisted) {
+    this.persisted = persisted;
+  }
+
+  PersistedRelations persisted() {
+    return persisted;
+  }
+
   synchronized void add(Lookup lookup) {
     members.add(lookup);
   }

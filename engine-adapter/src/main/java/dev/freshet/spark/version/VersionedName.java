@@ -26,8 +26,12 @@ final class VersionedName extends TableIdentifier {
 
   @Override
   public boolean equals(Object other) {
-    Mark theirs = other instanceof VersionedName marked ? marked.mark : null;
-    return (mark == null || mark.hasVersionOf(theirs) || mark.reaches(theirs)) && super.equals(other);
+    if (mark == null || !super.equals(other)) {
+      return super.equals(other);
+    }
+    return other instanceof VersionedName marked
+        ? marked.mark().filter(mark::matches).isPresent()
+        : mark.matchesUnmarked(other);
   }
 
   @Override

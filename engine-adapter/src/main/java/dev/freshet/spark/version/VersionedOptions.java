@@ -17,9 +17,10 @@ final class VersionedOptions extends CaseInsensitiveStringMap {
 
   @Override
   public boolean equals(Object other) {
-    Mark theirs = other instanceof VersionedOptions marked ? marked.mark : null;
     return other instanceof CaseInsensitiveStringMap that
-        && (mark.hasVersionOf(theirs) || mark.reaches(theirs))
+        && (that instanceof VersionedOptions marked
+            ? mark.matches(marked.mark)
+            : mark.matchesUnmarked(that))
         && entrySet().equals(that.entrySet());
   }
 

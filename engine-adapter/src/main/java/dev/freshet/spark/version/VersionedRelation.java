@@ -100,13 +100,13 @@ public final class VersionedRelation extends HadoopFsRelation {
       return false;
     }
     if (!(that instanceof VersionedRelation marked)) {
-      return mark.reaches(null) && analysed.location().equals(that.location());
+      return mark.matchesUnmarked(that) && analysed.location().equals(that.location());
     }
     if (narrowed || marked.narrowed) {
       return mark.hasVersionOf(marked.mark) && location().equals(marked.location());
     }
     return mark.hasVersionOf(marked.mark)
-        || (mark.reaches(marked.mark) && analysed.location().equals(marked.analysed.location()));
+        || (mark.matches(marked.mark) && analysed.location().equals(marked.analysed.location()));
   }
 
   private boolean isReadLike(HadoopFsRelation that) {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -17,8 +16,6 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CachedDataIT extends SparkCase {
   @BeforeEach
@@ -84,35 +81,26 @@ class CachedDataIT extends SparkCase {
 
   @Test
   @Tag(CORE)
-  void cachedDataFrameAndWhatIsCachedOnTopOfIt() {
-    Dataset<Row> base = spark.read().schema("id INT").csv(lake.url("data")).cache();
-    Dataset<Row> sum = base.groupBy().sum("id").cache();
-    assertThat(rows(sum)).containsExactly("1");
+  void cachedViewOnTopOfACachedTable() {
+    sql("CREATE VIEW $t_sum AS SELECT sum(id) AS total FROM $t");
+    List.of("$t", "$t_sum").forEach(name -> sql("CACHE TABLE " + name));
     lake.put("data/b.csv", "2");
-
-    assertThat(rows(sum)).containsExactly("3");
-    assertThat(
-            filesOpenedDuring(
-                () -> assertThat(rows(base.join(base, "id"))).containsExactly("1", "2")))
+    assertThat(rows(sql("TABLE $t_sum"))).containsExactly("3");
+    assertThat(filesOpenedDuring(() -> assertThat(rows(spark)).containsExactly("1", "2")))
         .isEmpty();
-    assertThat(readsCache(sum) && readsCache(base)).isTrue();
-    lake.delete("data/a.csv");
-    assertThat(rows(base)).containsExactly("2");
-    assertThat(rows(sum)).containsExactly("2");
+    assertThat(readsCache(sql("TABLE $t_sum"))).isTrue();
   }
 
   @Test
-  void changeBetweenCacheAndItsFirstAction() {
-    Dataset<Row> cached = spark.table(table).where("id > 0").cache();
-    lake.put("data/b.csv", "2");
-    assertThat(cached.collectAsList()).hasSize(2);
-  }
-
-  @Test
-  void cachedQueryThatReadsTheTableOnlyInASubquery() {
-    sql("CACHE TABLE $t_max AS SELECT (SELECT max(id) FROM $t) AS top");
+  @Tag(CORE)
+  void cachedViewThatReadsTheTableOnlyInASubquery() {
+    sql("CREATE VIEW $t_max AS SELECT (SELECT max(id) FROM $t) AS top");
+    sql("CACHE TABLE $t_max");
     lake.put("data/b.csv", "2");
     assertThat(rows(sql("SELECT (SELECT top FROM $t_max)"))).containsExactly("2");
+    assertThat(filesOpenedDuring(() -> rows(sql("TABLE $t_max")))).isEmpty();
+    spark.catalog().uncacheTable(table + "_max");
+    assertThat(spark.sharedState().cacheManager().isEmpty()).isTrue();
   }
 
   @Test
@@ -121,44 +109,15 @@ class CachedDataIT extends SparkCase {
     assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "2"), "1", "2");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  @Tag(CORE)
-  void cachingInOrderToOverwriteTheSourceLosesNothing(boolean plannedInBetween) {
-    Dataset<Row> cached = spark.read().csv(lake.url("data")).cache();
-    cached.count();
-    lake.put("data/b.csv", "2");
-    if (plannedInBetween) {
-      cached.select("*").inputFiles();
-    }
-    // Another query comes once the overwrite has deleted the files, and hears of that.
-    LakeFileSystem.interceptor =
-        call -> {
-          if (!Files.exists(lake.local("data/a.csv"))) {
-            LakeFileSystem.interceptor = next -> {};
-            lake.announceTree("data");
-            CompletableFuture.runAsync(() -> rows(cached)).join();
-          }
-        };
-    cached.write().mode("overwrite").csv(lake.url("data"));
-    assertThat(rows(stock.read().csv(lake.url("data")))).containsExactly("1", "2");
-  }
-
   @Test
   void rootsInsideAndOutsideAzure() {
+    followTempViews();
     lake.put("local/a.csv", "5");
-    Dataset<Row> both = spark.read().csv(lake.url("data"), lake.local("local").toString()).cache();
-    both.count();
-    assertThat(filesOpenedDuring(both::count)).isEmpty();
+    spark.read().csv(lake.url("data"), lake.local("local").toString()).createOrReplaceTempView("v");
+    sql("CACHE TABLE v");
+    assertThat(filesOpenedDuring(() -> rows(sql("TABLE v")))).isEmpty();
     lake.put("data/b.csv", "2");
-    assertThat(rows(both)).containsExactly("1", "2", "5");
-  }
-
-  @Test
-  void localCheckpointIsASnapshot() {
-    Dataset<Row> snapshot = spark.table(table).localCheckpoint();
-    lake.put("data/b.csv", "2");
-    assertThat(rows(snapshot)).containsExactly("1");
+    assertThat(rows(sql("TABLE v"))).containsExactly("1", "2", "5");
   }
 
   @Test

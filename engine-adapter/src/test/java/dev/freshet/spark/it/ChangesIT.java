@@ -6,8 +6,6 @@ import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -92,6 +90,7 @@ class ChangesIT extends SparkCase {
   @Test
   @Tag(CORE)
   void discoveredPartitionsAddedRenamedAndDeleted() {
+    followTempViews();
     lake.put("data/day=1/a.csv", "1");
     for (SparkSession session : List.of(spark, stock)) {
       session.read().schema("id INT").csv(lake.url("data")).createOrReplaceTempView(table);
@@ -108,14 +107,15 @@ class ChangesIT extends SparkCase {
   void firstPartitionDirectoriesAddTheirColumn() {
     lake.put("data/a.csv", "1");
     createNumbers();
-    Dataset<Row> held = spark.table(table);
+    followTempViews();
+    spark.table(table).createOrReplaceTempView("followed");
     assertOnlyFreshetFollows(
         () -> {
           lake.delete("data/a.csv");
           lake.put("data/day=7/a.csv", "2");
         },
         "2,7");
-    assertThat(rows(held)).containsExactly("2");
+    assertThat(rows(sql("TABLE followed"))).containsExactly("2");
   }
 
   @Test
@@ -161,6 +161,7 @@ class ChangesIT extends SparkCase {
 
   @Test
   void overlappingRootsGiveWhatSparkGives() {
+    followTempViews();
     lake.put("data/day=1/a.csv", "1");
     lake.put("data/day=2/a.csv", "2");
     List<List<String>> cases =
@@ -176,7 +177,8 @@ class ChangesIT extends SparkCase {
               Map.of("basePath", lake.url("data")),
               Map.of("recursiveFileLookup", "true"))) {
         String[] paths = roots.stream().map(lake::url).toArray(String[]::new);
-        assertThat(rows(spark.read().options(options).csv(paths)))
+        spark.read().options(options).csv(paths).createOrReplaceTempView(table);
+        assertThat(rows(spark))
             .as("%s with %s", roots, options)
             .isEqualTo(rows(stock.read().options(options).csv(paths)));
       }
@@ -187,16 +189,21 @@ class ChangesIT extends SparkCase {
   void globSkipsTheLogOfAStream() {
     lake.put("data/a.csv", "1");
     lake.put("data/_spark_metadata/0", "v1");
-    assertThat(rows(spark.read().csv(lake.url("data/*")))).containsExactly("1");
+    followTempViews();
+    spark.read().csv(lake.url("data/*")).createOrReplaceTempView(table);
+    assertThat(rows(spark)).containsExactly("1");
   }
 
   @Test
-  void heldDataFrameReadsPartitionValuesAsItsOwnTypes() {
+  void followedTempViewReadsPartitionValuesAsItsOwnTypes() {
+    followTempViews();
     lake.put("data/k=007/a.csv", "1");
     lake.put("data/k=abc/a.csv", "2");
-    Dataset<Row> held = spark.read().csv(lake.url("data"));
+    spark.read().csv(lake.url("data")).createOrReplaceTempView(table);
     lake.delete("data/k=abc");
-    assertThat(rows(held.where("k = '007'"))).containsExactly("1,007");
+    assertThat(rows(sql("SELECT * FROM $t WHERE k = '007'"))).containsExactly("1,007");
+    lake.rename("data/k=007/a.csv", "data/a.csv");
+    assertThat(rows(spark)).containsExactly("1,null");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.Lake;
+import dev.freshet.spark.testing.LogLines;
 import dev.freshet.spark.testing.SparkCase;
 import java.time.Duration;
 import java.util.List;
@@ -48,12 +49,11 @@ class ControlIT extends SparkCase {
   }
 
   @Test
-  void unwatchedLocationIsStockSparkAndSkipsTheBarrier() {
+  void unwatchedLocationChecksStorageAndSkipsTheBarrier() {
     oneRow(Lake.UNWATCHED);
     await().atMost(Duration.ofSeconds(60)).until(() -> status("state").equals("unwatched"));
     long barriers = metric("barriers");
-    lake.silently().put("data/b.csv", "2");
-    assertThat(rows(spark)).containsExactly("1");
+    assertOnlyFreshetFollows(() -> lake.silently().put("data/b.csv", "2"), "1", "2");
     assertThat(metric("barriers")).isEqualTo(barriers);
   }
 
@@ -84,11 +84,40 @@ class ControlIT extends SparkCase {
   }
 
   @Test
-  void badSettingFailsNoQuery() {
+  @Tag(CORE)
+  void wrongValueIsRefusedAndSelectsNothingElse() {
+    spark.conf().set("spark.freshet.mode", "observe");
     oneRow(Lake.WATCHED);
-    List.of("enabled", "mode", "maxAge", "exclude")
-        .forEach(name -> spark.conf().set("spark.freshet." + name, "perhaps"));
-    assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "2"), "1", "2");
+    assertThatThrownBy(() -> sql("SET spark.freshet.mode=obsrve"))
+        .hasMessageContainingAll("spark.freshet.mode", "'obsrve'", "[repair, observe, portable]");
+    assertThatThrownBy(() -> spark.conf().set("spark.freshet.follow", "dataFrames"))
+        .hasMessageContainingAll("spark.freshet.follow", "[tempViews, streams]");
+    lake.put("data/b.csv", "2");
+    assertThat(rows(spark)).containsExactly("1");
+  }
+
+  /** So it is with a value from spark-submit, which Spark takes before Freshet is loaded. */
+  @Test
+  void wrongValueThatSparkDidNotCheckFailsQueriesUntilItIsMended() {
+    oneRow(Lake.WATCHED);
+    spark.sessionState().conf().settings().put("spark.freshet.mode", "obsrve");
+    assertThatThrownBy(() -> rows(spark)).hasMessageContaining("spark.freshet.mode cannot be");
+    sql("SET spark.freshet.mode=observe");
+    assertThat(rows(spark)).containsExactly("1");
+  }
+
+  @Test
+  @Tag(CORE)
+  void misspeltKeyIsReportedAsSoonAsItIsSet() {
+    oneRow(Lake.WATCHED);
+    try (LogLines log = new LogLines()) {
+      sql("SET spark.freshet.mdoe=observe");
+      assertThat(log.lines())
+          .singleElement()
+          .asString()
+          .startsWith("freshet: spark.freshet.mdoe is");
+    }
+    assertThat(status("reason")).contains("spark.freshet.mdoe is not a setting");
   }
 
   @Test
@@ -116,15 +145,23 @@ class ControlIT extends SparkCase {
   void degradedQueryListsOnlyThePartitionsThatItReads() {
     lake = Lake.in(Lake.FLAKY).silently();
     IntStream.rangeClosed(1, 3).forEach(day -> lake.put("data/day=" + day + "/a.csv", "1"));
-    Dataset<Row> days = spark.read().schema("id INT").csv(lake.url("data"));
-    rows(days);
+    spark.conf().set("spark.sql.hive.manageFilesourcePartitions", "false");
+    sql("CREATE TABLE $t (id INT, day INT) USING csv PARTITIONED BY (day) LOCATION '$lake/data'");
+    sql("CREATE VIEW $t_view AS SELECT id, day AS d FROM $t");
+    rows(spark);
     Engine.topic().setHealthy(Lake.FLAKY, false);
     List.of(1, 3, 4).forEach(day -> lake.put("data/day=" + day + "/b.csv", "1"));
 
-    assertThat(callsDuring(() -> assertThat(days.where("day >= 3").count()).isEqualTo(3)))
+    String filtered = "SELECT id FROM $t_view JOIN range(1, 2) USING (id) WHERE d >= '3'";
+    assertThat(callsDuring(() -> assertThat(sql(filtered).count()).isEqualTo(3)))
         .containsExactlyInAnyOrder("list data", "list data/day=3", "list data/day=4");
-    assertThat(days.where("day = 1").union(days.where("day = 4")).count()).isEqualTo(3);
-    assertThat(days.count()).isEqualTo(6);
+    assertThat(
+            sql("FROM $t SELECT id WHERE day = 1 UNION ALL FROM $t SELECT id WHERE day = 4")
+                .count())
+        .isEqualTo(3);
+    Dataset<Row> everyDay = spark.table(table);
+    lake.put("data/day=2/late.csv", "1");
+    assertThat(everyDay.count()).isEqualTo(6);
   }
 
   @Test

@@ -7,8 +7,6 @@ import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -56,10 +54,12 @@ class CostIT extends SparkCase {
   @Tag(CORE)
   void oneChangedFileAmongManyDiscoveredPartitionsIsOneCall() {
     fill(400, 2);
-    Dataset<Row> held = spark.read().schema("id INT").csv(lake.url("data"));
-    held.select("*").inputFiles();
+    spark.conf().set("spark.sql.hive.manageFilesourcePartitions", "false");
+    sql("CREATE TABLE $t (id INT, day INT) USING csv PARTITIONED BY (day) LOCATION '$lake/data'");
+    plan(spark);
     lake.put("data/day=7/new.csv", "2");
-    assertThat(callsDuring(() -> assertThat(held.where("day = 7").count()).isEqualTo(3)))
+    assertThat(
+            callsDuring(() -> assertThat(spark.table(table).where("day = 7").count()).isEqualTo(3)))
         .containsExactly("list data/day=7");
   }
 

@@ -39,8 +39,15 @@ class DifferentialIT extends SparkCase {
   private int compared;
   private int staleInStock;
 
-  /** A DataFrame keeps its location, so it is dropped when its table moves. */
-  private record Held(Subject subject, Dataset<Row> ids) {}
+  /** A followed temp view of a DataFrame keeps its location, so it goes when its table moves. */
+  private record Held(Subject subject, String view) {}
+
+  @Override
+  protected SparkSession newSession() {
+    SparkSession session = super.newSession();
+    session.conf().set("spark.freshet.follow", "tempViews");
+    return session;
+  }
 
   @Test
   @Tag(CORE)
@@ -104,20 +111,14 @@ class DifferentialIT extends SparkCase {
   }
 
   private void dropHeld(Subject subject) {
-    held.stream().filter(h -> h.subject() == subject).forEach(h -> h.ids().unpersist());
-    held.removeIf(h -> h.subject() == subject);
-  }
 
-  /** Its application never caches data, so a new session of it remembers nothing. */
-  private SparkSession newOracleSession() {
-    SparkSession session = oracle.newSession();
-    session.conf().set("spark.freshet.enabled", "false");
-    return session;
+    held.removeIf(h -> h.subject() == subject);
   }
 
   private String query(Subject subject, SparkSession session) {
     String name = subject.name();
-    Dataset<Row> truth = subject.createdAgain(newOracleSession());
+    // The oracle's application never caches data, so a new session of it remembers nothing.
+    Dataset<Row> truth = subject.createdAgain(oracle.newSession());
     List<Held> frames = held.stream().filter(h -> h.subject() == subject).toList();
     int choice = random.nextInt(frames.isEmpty() ? 4 : 6);
     log.add("(query " + choice + " on " + name + ")");
@@ -131,7 +132,7 @@ class DifferentialIT extends SparkCase {
               s ->
                   s.sql(
                       "SELECT (SELECT sum(id) FROM %s_view) + count(*) FROM %1$s".formatted(name));
-          default -> s -> pick(frames).ids();
+          default -> s -> s.table("global_temp." + pick(frames).view());
         };
     List<String> expected =
         rows(
@@ -163,7 +164,9 @@ class DifferentialIT extends SparkCase {
     String action = pick(List.of("CACHE", "CACHE LAZY", "UNCACHE", "hold", "hold and cache"));
     if (action.startsWith("hold")) {
       Dataset<Row> ids = session.table(target).select("id");
-      held.add(new Held(subject, action.endsWith("cache") ? ids.cache() : ids));
+      String view = subject.name() + "_" + log.size();
+      (action.endsWith("cache") ? ids.cache() : ids).createOrReplaceGlobalTempView(view);
+      held.add(new Held(subject, view));
     } else {
       session.sql(action + " TABLE " + target);
     }

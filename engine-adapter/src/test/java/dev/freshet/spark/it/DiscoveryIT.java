@@ -18,16 +18,21 @@ class DiscoveryIT extends SparkCase {
     return session.read().schema("id INT").csv(lake.url(path));
   }
 
-  /** After each change a held DataFrame must equal a new one, which a held stock one does not. */
+  private void followedViewOf(String path) {
+    followTempViews();
+    read(spark, path).createOrReplaceTempView(table);
+    rows(spark);
+  }
+
+  /** After each change a followed view must equal a new read, which a stock one does not. */
   private void assertFollows(String path, Runnable... changes) {
-    Dataset<Row> held = read(spark, path);
-    rows(held);
+    followedViewOf(path);
     for (Runnable change : changes) {
       Dataset<Row> stale = read(stock, path);
       change.run();
       List<String> expected = rows(read(stock, path));
       assertThat(outcome(() -> stale)).isNotEqualTo(expected);
-      assertThat(rows(held)).isEqualTo(expected);
+      assertThat(rows(spark)).isEqualTo(expected);
     }
   }
 
@@ -58,14 +63,13 @@ class DiscoveryIT extends SparkCase {
   @Test
   void directoryThatConflictsWithThePartitionsFailsAsInANewApplication() {
     lake.put("data/day=1/a.csv", "1");
-    Dataset<Row> held = read(spark, "data");
-    rows(held);
+    followedViewOf("data");
     lake.put("data/old/day=2/a.csv", "2");
     assertThatThrownBy(() -> read(stock, "data")).hasMessageContaining("Conflicting directory");
-    assertThatThrownBy(() -> rows(held)).hasStackTraceContaining("Conflicting directory");
+    assertThatThrownBy(() -> rows(spark)).hasStackTraceContaining("Conflicting directory");
     lake.delete("data/old");
     lake.put("data/day=3/a.csv", "3");
-    assertThat(rows(held)).containsExactly("1,1", "3,3");
+    assertThat(rows(spark)).containsExactly("1,1", "3,3");
   }
 
   @Test

@@ -82,7 +82,8 @@ class PartitionsIT extends SparkCase {
   @Test
   @Tag(CORE)
   void cachedPartitionsFollowFilesAndTheMetastore() {
-    sql("CACHE TABLE $t_one AS SELECT id FROM $t WHERE day = 1");
+    sql("CREATE VIEW $t_one AS SELECT id FROM $t WHERE day = 1");
+    sql("CACHE TABLE $t_one");
     lake.put("data/day=2/b.csv", "5");
     assertThat(filesOpenedDuring(() -> rows(sql("TABLE $t_one")))).isEmpty();
     lake.put("data/day=1/b.csv", "3");
@@ -93,6 +94,10 @@ class PartitionsIT extends SparkCase {
     assertThat(spark.table(table).count()).isEqualTo(5);
     lake.delete("data/day=2");
     assertThat(rows(spark)).containsExactly("1,1", "3,1", "4,1");
+    lake.put("data/day=3/a.csv", "6");
+    sql(newSession(), "ALTER TABLE $t ADD PARTITION (day = 3)");
+    assertThat(rows(spark)).containsExactly("1,1", "3,1", "4,1", "6,3");
+    assertThat(filesOpenedDuring(() -> rows(newSession()))).isEmpty();
   }
 
   @Test

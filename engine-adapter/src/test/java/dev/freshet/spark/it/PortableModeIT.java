@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.Lake;
+import dev.freshet.spark.testing.LogLines;
 import dev.freshet.spark.testing.SparkCase;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -42,20 +43,31 @@ class PortableModeIT extends SparkCase {
   }
 
   @Test
-  void viewsSubqueriesAndHeldDataFrames() {
+  void viewsAndSubqueriesFollowAndDataFramesStay() {
     sql("CREATE VIEW $t_view AS SELECT (SELECT max(id) FROM $t) AS top");
-    Dataset<Row> held = spark.read().csv(lake.url("data"));
+    Dataset<Row> held = spark.table(table);
     rows(held);
     assertOnlyFreshetFollows(s -> sql(s, "TABLE $t_view"), () -> lake.put("data/b.csv", "2"), "2");
-    assertThat(rows(held)).containsExactly("1", "2");
+    assertThat(rows(held)).containsExactly("1");
   }
 
   @Test
   @Tag(CORE)
-  void cachedTable() {
+  void cachedTableStaysAsInStockSparkAndIsReported() {
     sql("CACHE TABLE $t");
-    assertOnlyFreshetFollows(() -> lake.put("data/b.csv", "2"), "1", "2");
-    assertThat(filesOpenedDuring(() -> rows(newSession()))).isEmpty();
+    assertThat(status("state")).isEqualTo("live");
+    lake.put("data/b.csv", "2");
+    try (LogLines log = new LogLines()) {
+      assertThat(rows(spark)).containsExactly("1");
+      assertThat(log.lines())
+          .singleElement()
+          .asString()
+          .contains(lake.url("data"), "REFRESH TABLE");
+    }
+    assertThat(status("state")).isEqualTo("held");
+    sql("UNCACHE TABLE $t");
+    assertThat(rows(spark)).containsExactly("1", "2");
+    assertThat(status("state")).isEqualTo("live");
   }
 
   @Test

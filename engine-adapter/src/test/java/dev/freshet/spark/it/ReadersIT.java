@@ -2,20 +2,19 @@ package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.freshet.spark.testing.Engine;
+import dev.freshet.spark.testing.Job;
 import dev.freshet.spark.testing.LakeFileSystem;
 import dev.freshet.spark.testing.SparkCase;
 import dev.freshet.spark.testing.Topic;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -42,7 +41,8 @@ class ReadersIT extends SparkCase {
   }
 
   @Test
-  void globalTempViewOfAnotherSessionsDataFrame() {
+  void followedGlobalTempViewOfAnotherSessionsDataFrame() {
+    followTempViews();
     newSession().read().csv(lake.url("data")).createOrReplaceGlobalTempView(table);
     assertOnlyFreshetFollows(s -> sql(s, "SELECT * FROM global_temp.$t"), this::addRow, "1", "2");
   }
@@ -66,39 +66,14 @@ class ReadersIT extends SparkCase {
 
   @Test
   @Tag(CORE)
-  void heldDataFrameAndItsTempViewOutliveTheRelationCache() {
-    Dataset<Row> held = spark.table(table);
-    Dataset<Row> heldByStock = stock.table(table);
-    held.createOrReplaceTempView("held");
-    rows(held);
+  void followedTempViewOutlivesTheRelationCache() {
+    followTempViews();
     for (SparkSession session : List.of(spark, stock)) {
+      session.table(table).createOrReplaceTempView("held");
       session.sessionState().catalog().invalidateAllCachedTables();
     }
     System.gc();
-    addRow();
-
-    assertThat(rows(heldByStock)).containsExactly("1");
-    assertThat(held.count()).isEqualTo(2);
-    assertThat(rows(spark.table("held"))).isEqualTo(rows(spark)).containsExactly("1", "2");
-  }
-
-  @Test
-  void firstActionOfADataFrameMadeBeforeTheChange() {
-    Dataset<Row> byPath = spark.read().csv(lake.url("data"));
-    Dataset<Row> byStock = stock.read().csv(lake.url("data"));
-    addRow();
-    assertThat(byStock.collectAsList()).hasSize(1);
-    assertThat(byPath.collectAsList()).hasSize(2);
-  }
-
-  @Test
-  void repeatedCollectKeepsItsPlanAndIsReportedAsStale() {
-    Dataset<Row> held = spark.table(table);
-    held.collectAsList();
-    addRow();
-    assertThat(held.collectAsList()).hasSize(1);
-    await().atMost(Duration.ofSeconds(30)).until(() -> status("stale_queries").equals("1"));
-    assertThat(held.select("*").collectAsList()).hasSize(2);
+    assertOnlyFreshetFollows(session -> session.table("held"), this::addRow, "1", "2");
   }
 
   @Test
@@ -106,7 +81,6 @@ class ReadersIT extends SparkCase {
     rows(spark);
     lake.silently().put("data/b.csv", "2");
     assertThat(rows(sql("SELECT * FROM csv.`$lake/data`"))).containsExactly("1", "2");
-    assertThat(rows(spark)).containsExactly("1", "2");
   }
 
   @Test
@@ -118,31 +92,25 @@ class ReadersIT extends SparkCase {
     assertThat(rows(clone)).containsExactly("1", "2");
   }
 
-  @Test
-  void staticSideOfAStreamsJoin() throws Exception {
-    lake.put("stream/1.csv", "1");
-    List<StreamingQuery> streams = List.of(join(spark, "fresh"), join(stock, "stale"));
-    streams.forEach(StreamingQuery::processAllAvailable);
-    addRow();
-    lake.put("stream/2.csv", "2");
-    for (StreamingQuery stream : streams) {
-      stream.processAllAvailable();
-      stream.stop();
-    }
-    assertThat(rows(stock.table("stale"))).containsExactly("1");
-    assertThat(rows(spark.table("fresh"))).containsExactly("1", "2");
-  }
-
-  private StreamingQuery join(SparkSession session, String name) throws Exception {
-    return session
-        .readStream()
-        .schema("id INT")
-        .csv(lake.url("stream"))
-        .join(session.table(table), "id")
-        .writeStream()
-        .format("memory")
-        .queryName(name)
-        .start();
+  /** The ids that a stream finds in a job's source: 1 at once, and 3 after its file has landed. */
+  static List<String> streamJoinedWhileAFileLands(Job job) {
+    job.lake().put("stream/1.csv", "1");
+    DataStreamWriter<Row> writer =
+        job.session()
+            .readStream()
+            .schema("id INT")
+            .csv(job.lake().url("stream"))
+            .join(job.read(), "id")
+            .writeStream()
+            .format("memory")
+            .queryName("joined");
+    StreamingQuery stream = Failable.get(writer::start);
+    stream.processAllAvailable();
+    job.landAndBeRead(3);
+    job.lake().put("stream/2.csv", "3");
+    stream.processAllAvailable();
+    Failable.run(stream::stop);
+    return rows(job.session().table("joined"));
   }
 
   @Test
@@ -157,12 +125,13 @@ class ReadersIT extends SparkCase {
             .option("checkpointLocation", lake.mounted("checkpoint"))
             .start(lake.mounted("sink"));
     stream.processAllAvailable();
-    Map<SparkSession, Dataset<Row>> held =
-        Map.of(
-            spark, spark.read().parquet(lake.mounted("sink")),
-            stock, stock.read().parquet(lake.mounted("sink")));
+    sql("CREATE TABLE $t_sink USING parquet LOCATION '" + lake.mounted("sink") + "'");
+    followTempViews();
+    for (SparkSession session : List.of(spark, stock)) {
+      session.read().parquet(lake.mounted("sink")).createOrReplaceTempView("sink");
+    }
     assertOnlyFreshetFollows(
-        held::get,
+        session -> sql(session, "SELECT id FROM sink JOIN $t_sink USING (id)"),
         () -> {
           lake.put("stream/2.csv", "2");
           stream.processAllAvailable();
@@ -171,17 +140,6 @@ class ReadersIT extends SparkCase {
         "1",
         "2");
     stream.stop();
-  }
-
-  @Test
-  @Tag(CORE)
-  void secondVersionFileSourceIsRefreshedWhole() {
-    for (SparkSession session : List.of(spark, stock)) {
-      session.conf().set("spark.sql.sources.useV1SourceList", "");
-      session.read().schema("id INT").csv(lake.url("data")).createOrReplaceTempView(table);
-    }
-    assertOnlyFreshetFollows(this::addRow, "1", "2");
-    assertThat(status("reason")).contains("refreshed whole");
   }
 
   @Test
@@ -202,9 +160,11 @@ class ReadersIT extends SparkCase {
   @Tag(CORE)
   void pushdownPruningAndStatisticsSurviveARepair() {
     lake.put("wide/day=1/a.csv", "1,ann");
-    Dataset<Row> wide = spark.read().schema("id INT, name STRING").csv(lake.url("wide"));
-    rows(wide);
+    sql("CREATE TABLE $t_wide (id INT, name STRING) USING csv LOCATION '$lake/wide'");
+    spark.conf().set("spark.sql.hive.manageFilesourcePartitions", "false");
+    rows(sql("TABLE $t_wide"));
     lake.put("wide/day=2/a.csv", "20,bob");
+    Dataset<Row> wide = sql("TABLE $t_wide");
     Dataset<Row> query = wide.where("day = 2 AND id > 10").select("id");
 
     assertThat(filesOpenedDuring(query::collectAsList)).containsExactly("wide/day=2/a.csv");

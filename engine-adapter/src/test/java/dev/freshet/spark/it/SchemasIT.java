@@ -1,7 +1,6 @@
 package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -128,26 +126,22 @@ class SchemasIT extends SparkCase {
   }
 
   @Test
-  void heldDataFramesKeepTheirColumnsAndReadThemByName() {
+  void followedTempViewsKeepTheirColumnsAndReadThemByName() {
     people();
-    Function<SparkSession, Dataset<Row>> byPath =
-        session -> session.read().option("header", true).csv(lake.url("data"));
-    Dataset<Row> ofTable = spark.table(table);
-    Map<SparkSession, Dataset<Row>> held =
-        Map.of(spark, byPath.apply(spark), stock, byPath.apply(stock));
+    followTempViews();
+    for (SparkSession session : List.of(spark, stock)) {
+      session
+          .read()
+          .option("header", true)
+          .csv(lake.url("data"))
+          .createOrReplaceTempView("of_path");
+      session.table(table).createOrReplaceTempView("of_table");
+    }
     assertOnlyFreshetFollows(
-        held::get, () -> lake.put("data/a.csv", "id,age,name,score", "1,7,ann,100"), "1,ann,100");
-    assertThat(rows(ofTable)).containsExactly("1,ann,100");
-  }
-
-  @Test
-  void heldDataFrameRefusesAColumnThatHasOutgrownItsType() {
-    people();
-    Dataset<Row> held = spark.table(table);
-    lake.put("data/a.csv", "id,name,score", "1,ann,100.5");
-    assertThat(rows(held.select("name"))).containsExactly("ann");
-    assertThatThrownBy(() -> rows(held))
-        .hasMessageContainingAll("`score`", "DOUBLE", "INT", "Make the DataFrame");
+        session -> sql(session, "SELECT name FROM of_path UNION ALL SELECT name FROM of_table"),
+        () -> lake.put("data/a.csv", "id,age,name,score", "1,7,amy,100"),
+        "amy",
+        "amy");
   }
 
   @Test

@@ -1,42 +1,52 @@
 package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delta tables. The outside writer works on a copy, whose files are then put into the lake. */
 @Tag("delta")
 class WithDeltaIT extends SparkCase {
+  static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.extensions",
+          "io.delta.sql.DeltaSparkSessionExtension,dev.freshet.spark.FreshetExtensions",
+          "spark.sql.catalog.spark_catalog",
+          "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          "spark.databricks.delta.snapshotPartitions",
+          "1",
+          "spark.databricks.delta.retentionDurationCheck.enabled",
+          "false",
+          "spark.sql.codegen.factoryMode",
+          "NO_CODEGEN",
+          "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+          "2",
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.sql.codegen.wholeStage",
+          "false");
+
   private Lake copy;
 
   @Override
   protected Map<String, String> application() {
-
-    return Map.of(
-        "spark.sql.extensions",
-        "io.delta.sql.DeltaSparkSessionExtension,dev.freshet.spark.FreshetExtensions",
-        "spark.sql.catalog.spark_catalog",
-        "org.apache.spark.sql.delta.catalog.DeltaCatalog",
-        "spark.databricks.delta.snapshotPartitions",
-        "1",
-        "spark.databricks.delta.retentionDurationCheck.enabled",
-        "false",
-        "spark.sql.codegen.factoryMode",
-        "NO_CODEGEN",
-        "spark.sql.sources.parallelPartitionDiscovery.parallelism",
-        "2",
-        "spark.sql.adaptive.enabled",
-        "false",
-        "spark.sql.codegen.wholeStage",
-        "false");
+    return SETTINGS;
   }
 
   private void createOutside(int id) {
@@ -87,8 +97,10 @@ class WithDeltaIT extends SparkCase {
   @Tag(CORE)
   void cachedTableFollowsAnotherWriter() {
     createTable();
-    sql("CACHE TABLE $t");
-    assertOnlyFreshetFollows(() -> outside("INSERT INTO $copy VALUES (2)"), "1", "2");
+    SparkSession separate =
+        separateStock(session -> sql(session, "CREATE TABLE $t USING delta LOCATION '$lake/data'"));
+    assertOnlyFreshetsCacheFollows(
+        separate, () -> outside("INSERT INTO $copy VALUES (2)"), "1", "2");
     assertThat(filesOpenedDuring(() -> rows(spark))).noneMatch(file -> file.endsWith(".parquet"));
   }
 
@@ -119,8 +131,35 @@ class WithDeltaIT extends SparkCase {
   }
 
   @Test
-  void cachedTableInPortableMode() {
-    spark.conf().set("spark.freshet.mode", "portable");
-    cachedTableFollowsAnotherWriter();
+  @Tag(CORE)
+  void cachedDataFrameStaysUntilItsOwnApplicationWrites() {
+    createOutside(1);
+    SparkSession separate = Engine.separateStock(spark);
+    Function<SparkSession, Dataset<Row>> read =
+        s -> s.read().format("delta").load(lake.url("data"));
+    List<Dataset<Row>> cached = Stream.of(spark, separate).map(read).map(Dataset::cache).toList();
+    cached.forEach(Dataset::count);
+    outside("INSERT INTO $copy VALUES (2)");
+    assertThat(rows(read.apply(separate).exceptAll(cached.get(1)))).as("stock").isEmpty();
+    assertThat(rows(read.apply(spark).exceptAll(cached.get(0)))).containsExactly("2");
+    assertThat(cached).extracting(Dataset::count).containsExactly(1L, 1L);
+    assertThat(rows(sql("SHOW FRESHNESS").select("reason")).get(0)).startsWith("1 version changed");
+    sql("DELETE FROM delta.`$lake/data` WHERE id = 1");
+    assertThat(rows(cached.get(0))).containsExactly("2");
+    assertThat(read.apply(spark).storageLevel().useMemory()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stock", "repair", "portable"})
+  void overwriteFromAFileThatHasGoneFailsAndLeavesTheTarget(String mode) {
+    SparkSession session = mode.equals("stock") ? Engine.separateStock(spark) : spark;
+    spark.conf().set("spark.freshet.mode", mode.equals("stock") ? "repair" : mode);
+    createOutside(1);
+    lake.put("landing/a.csv", "2");
+    Dataset<Row> batch = session.read().schema("id INT").csv(lake.url("landing/a.csv"));
+    lake.delete("landing/a.csv");
+    assertThatThrownBy(() -> batch.write().format("delta").mode("overwrite").save(lake.url("data")))
+        .hasStackTraceContaining("FileNotFoundException");
+    assertThat(rows(sql(session, "TABLE delta.`$lake/data`"))).containsExactly("1");
   }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.SparkCase;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.metrics.source.HiveCatalogMetrics;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,10 +18,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WithHiveIT extends SparkCase {
   @Override
   protected Map<String, String> application() {
+    return settings("metastore");
+  }
+
+  static Map<String, String> settings(String database) {
     return Map.of(
-        "spark.sql.catalogImplementation", "hive",
-        "spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true",
-        "spark.hadoop.hive.exec.scratchdir", Engine.lakeHome().resolveSibling("hive").toString());
+        "spark.sql.catalogImplementation",
+        "hive",
+        "spark.hadoop.javax.jdo.option.ConnectionURL",
+        "jdbc:derby:memory:" + database + ";create=true",
+        "spark.hadoop.hive.exec.scratchdir",
+        Engine.lakeHome().resolveSibling("hive").toString());
   }
 
   @ParameterizedTest
@@ -53,9 +63,24 @@ class WithHiveIT extends SparkCase {
         "CREATE EXTERNAL TABLE $t (id INT) PARTITIONED BY (day INT) STORED AS textfile"
             + " LOCATION '$lake/data'");
     sql("ALTER TABLE $t ADD PARTITION (day = 1)");
-    sql("CACHE TABLE $t");
-    assertOnlyFreshetFollows(() -> lake.put("data/day=1/b.txt", "2"), "1,1", "2,1");
+    assertOnlyFreshetsCacheFollows(
+        Engine.separateStock(spark), () -> lake.put("data/day=1/b.txt", "2"), "1,1", "2,1");
     assertThat(filesOpenedDuring(() -> rows(spark))).isEmpty();
+    sql("UNCACHE TABLE $t");
+    assertThat(spark.sharedState().cacheManager().isEmpty()).isTrue();
+  }
+
+  @Test
+  void insertFetchesNoMorePartitionsThanInStockSpark() {
+    sql("CREATE TABLE $t (id INT, day INT) USING csv PARTITIONED BY (day) LOCATION '$lake/data'");
+    sql("ALTER TABLE $t ADD PARTITION (day = 1) PARTITION (day = 2) PARTITION (day = 3)");
+    List<Long> fetched = new ArrayList<>();
+    for (SparkSession session : List.of(Engine.separateStock(spark), stock, spark)) {
+      long before = HiveCatalogMetrics.METRIC_PARTITIONS_FETCHED().getCount();
+      sql(session, "INSERT INTO $t PARTITION (day = 1) VALUES (1)");
+      fetched.add(HiveCatalogMetrics.METRIC_PARTITIONS_FETCHED().getCount() - before);
+    }
+    assertThat(fetched).containsOnly(1L);
   }
 
   @Test

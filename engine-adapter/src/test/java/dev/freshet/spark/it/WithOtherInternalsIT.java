@@ -23,7 +23,6 @@ class WithOtherInternalsIT extends SparkCase {
     createNumbers();
     Dataset<Row> held = spark.table(table);
     assertOnlyFreshetFollows(
-        session -> session == spark ? held : session.table(table),
         () -> {
           lake.put("data/b.csv", "2");
           LakeFileSystem.interceptor =
@@ -37,5 +36,6 @@ class WithOtherInternalsIT extends SparkCase {
     assertThat(status("reason")).contains("portable mode");
     lake.put("data/c.csv", "3");
     assertThat(rows(spark)).containsExactly("1", "2", "3");
+    assertThat(rows(held)).containsExactly("1");
   }
 }

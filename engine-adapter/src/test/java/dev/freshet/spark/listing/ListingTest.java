@@ -212,7 +212,8 @@ class ListingTest {
 
   @Test
   void checkOfStorageIsSharedOnlyByQueriesThatBeganBeforeIt() throws IOException {
-    Requirement early = new Requirement(clock.incrementAndGet(), true, Set.of(), MAX_AGE, UNMETERED);
+    Requirement early =
+        new Requirement(clock.incrementAndGet(), true, Set.of(), MAX_AGE, UNMETERED);
     read(true);
     write("b");
     assertThat(listing.read(early).files()).hasSize(1);

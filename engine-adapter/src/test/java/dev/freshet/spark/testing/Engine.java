@@ -1,13 +1,20 @@
 package dev.freshet.spark.testing;
 
+import dev.freshet.spark.interop.Scala;
+import java.lang.reflect.Constructor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.function.Failable;
-import org.apache.commons.lang3.reflect.ConstructorUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Option;
 
 /** The broker and the Spark application that the tests of one JVM share. */
 public final class Engine {
@@ -81,14 +88,31 @@ public final class Engine {
     return settings;
   }
 
-  /** Stock Spark with cached data of its own: the nearest thing to a brand-new application. */
+  /**
+   * A session with no Freshet extension, and with a catalog and cached data of its own. That is as
+   * near to another application as one JVM allows.
+   */
   public static SparkSession separateStock(SparkSession session) {
-    SparkSession separate =
-        Failable.get(
-            () ->
-                (SparkSession)
-                    ConstructorUtils.invokeConstructor(session.getClass(), session.sparkContext()));
-    separate.conf().set("spark.freshet.enabled", "false");
-    return separate;
+    return Failable.get(
+        () -> {
+          SparkSessionExtensions extensions = new SparkSessionExtensions();
+          for (String name : session.conf().get("spark.sql.extensions").split(",")) {
+            if (!name.startsWith("dev.freshet")) {
+              MethodUtils.invokeMethod(
+                  Class.forName(name).getConstructor().newInstance(), "apply", extensions);
+            }
+          }
+          Constructor<?> widest =
+              Arrays.stream(session.getClass().getDeclaredConstructors())
+                  .max(Comparator.comparingInt(Constructor::getParameterCount))
+                  .orElseThrow();
+          Object[] arguments = new Object[widest.getParameterCount()];
+          Arrays.fill(arguments, Scala.map(Map.of()));
+          List<Object> known =
+              List.of(session.sparkContext(), Option.empty(), Option.empty(), extensions);
+          System.arraycopy(known.toArray(), 0, arguments, 0, known.size());
+          widest.setAccessible(true);
+          return (SparkSession) widest.newInstance(arguments);
+        });
   }
 }

@@ -60,6 +60,11 @@ public abstract class SparkCase {
     return sql(spark, text);
   }
 
+  /** Has the Freshet session keep its temp views fresh. */
+  protected void followTempViews() {
+    spark.conf().set("spark.freshet.follow", "tempViews");
+  }
+
   /** Creates $t over $lake/data, with one integer column and no header. */
   protected void createNumbers() {
     sql("CREATE TABLE $t (id INT) USING csv LOCATION '$lake/data'");
@@ -78,7 +83,7 @@ public abstract class SparkCase {
   }
 
   /** The rows, or the name of the error. */
-  protected static List<String> outcome(Supplier<Dataset<Row>> query) {
+  public static List<String> outcome(Supplier<Dataset<Row>> query) {
     try {
       return rows(query.get());
     } catch (Exception e) {
@@ -104,6 +109,17 @@ public abstract class SparkCase {
     SparkSession separate = Engine.separateStock(spark);
     setUp.accept(separate);
     return separate;
+  }
+
+  /** Caches $t in both applications. Only Freshet's must follow the change, and stay cached. */
+  protected void assertOnlyFreshetsCacheFollows(
+      SparkSession separate, Runnable change, String... expected) {
+    List.of(spark, separate).forEach(session -> sql(session, "CACHE TABLE $t"));
+    List<String> before = rows(separate);
+    change.run();
+    assertThat(rows(separate)).as("stock").isEqualTo(before).isNotEqualTo(List.of(expected));
+    assertThat(rows(spark)).containsExactly(expected);
+    assertThat(spark.catalog().isCached(table)).isTrue();
   }
 
   /** The driver's metadata calls on this test's folder, with paths relative to it. */

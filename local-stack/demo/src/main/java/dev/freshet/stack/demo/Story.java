@@ -6,6 +6,7 @@ import dev.freshet.stack.run.Container;
 import dev.freshet.stack.run.Sessions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -54,6 +55,7 @@ public final class Story {
     editedCsv();
     deltaTable();
     viewOverChangingTable();
+    batchJob();
   }
 
   private void editedCsv() throws Exception {
@@ -145,6 +147,31 @@ public final class Story {
     narrator.show(
         "SHOW FRESHNESS",
         second.sql("SHOW FRESHNESS").select("table", "state", "last_refresh", "storage_calls"));
+  }
+
+  private void batchJob() {
+    String query = "SELECT * FROM landing";
+    narrator.chapter("A batch job keeps its rows: names are live, DataFrames are values");
+    String orders = "Order,Item\n1,tea\n2,rice\n";
+    lake.put("landing/monday.csv", orders);
+    createCsv("landing", "landing");
+    Dataset<Row> batch = first.table("landing").cache();
+    narrator.check("the job caches the landing table, and counts 2 orders", batch.count() == 2);
+
+    narrator.say("The job moves its file to the archive, and Tuesday's file lands.");
+    lake.put("archive/monday.csv", orders);
+    lake.put("landing/tuesday.csv", "Order,Item\n3,miso\n");
+    lake.delete("landing/monday.csv");
+    narrator.await(
+        "by name, every session now sees only Tuesday's order",
+        () -> Stream.of(first, second).allMatch(s -> rows(s, query).equals(List.of("3,miso"))));
+    batch.write().csv(lake.url("loaded"));
+    narrator.check(
+        "the job still writes the 2 orders that it counted",
+        rows(stock, "SELECT * FROM csv.`" + lake.url("loaded") + "`").equals(body(orders)));
+    Row held = first.sql("SHOW FRESHNESS FOR landing").where("state = 'held'").first();
+    narrator.say("SHOW FRESHNESS lists the job's data as held: " + held.getAs("reason"));
+    batch.unpersist();
   }
 
   private Dataset<Row> createCsv(String table, String directory) {

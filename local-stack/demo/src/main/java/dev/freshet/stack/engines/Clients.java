@@ -26,7 +26,9 @@ public final class Clients {
         new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
           @Override
           protected Class<?> findClass(String name) throws ClassNotFoundException {
-            return name.equals(Session.class.getName()) ? Session.class : super.findClass(name);
+            return name.startsWith(Session.class.getName())
+                ? Class.forName(name)
+                : super.findClass(name);
           }
         };
   }

@@ -11,4 +11,14 @@ public interface Session extends AutoCloseable {
   default List<String> run(String sql) throws Exception {
     return hold(sql).call();
   }
+
+  /** A session whose client has DataFrames. */
+  interface WithDataFrames extends Session {
+    /**
+     * A filtered DataFrame, which runs again at each call.
+     *
+     * @param source a table, a query, or the URL of CSV files with headers
+     */
+    Callable<List<String>> holdFiltered(String source, String condition, boolean cached);
+  }
 }

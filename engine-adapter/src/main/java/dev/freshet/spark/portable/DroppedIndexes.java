@@ -1,0 +1,78 @@
+package dev.freshet.spark.portable;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.spark.interop.Plans;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.support.Caches;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+
+/**
+ * In stock Spark a session's DataFrames share their table's one index, and the session's INSERT or
+ * REFRESH moves them all. Each relation that portable mode drops takes its index out of that reach,
+ * so such a refresh is passed on here.
+ */
+final class DroppedIndexes {
+  private final SparkSession session;
+  private final Cache<FileIndex, TableIdentifier> sinceLastRefresh =
+      Caches.builder().weakKeys().build();
+
+  /** Each is refreshed only if a DataFrame runs on it again, since most are garbage. */
+  private final Cache<FileIndex, Boolean> toRefresh = Caches.builder().weakKeys().build();
+
+  DroppedIndexes(SparkSession session) {
+    this.session = session;
+  }
+
+  void lookedUp(DataRelation relation) {
+    TableIdentifier table = relation.table().orElseThrow().identifier();
+    sinceLastRefresh.put(relation.index(), table);
+    if (isForRefreshTable() && passOn(table, relation.index())) {
+      // Spark is about to fill its caches again, and would do so from the dropped indexes.
+      relation.roots().forEach(root -> session.catalog().refreshByPath(root.toString()));
+    }
+  }
+
+  /** The catalog's API and the SQL command both end in this method, and neither has a hook. */
+  private static boolean isForRefreshTable() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame ->
+                        frame.getMethodName().equals("refreshTable")
+                            && frame.getClassName().startsWith("org.apache.spark.sql.")));
+  }
+
+  void beforeRunning(LogicalPlan plan) {
+    for (DataRelation relation : DataRelation.allIn(plan)) {
+      if (relation.hasFiles() && toRefresh.asMap().remove(relation.index()) != null) {
+        relation.index().refresh();
+      }
+    }
+    if (plan instanceof InsertIntoHadoopFsRelationCommand insert
+        && insert.catalogTable().isDefined()
+        && insert.fileIndex().isDefined()
+        && Plans.isRunning(session, plan)) {
+      passOn(insert.catalogTable().get().identifier(), insert.fileIndex().get());
+    }
+  }
+
+  /** Returns whether the table has any index but the one that Spark refreshes itself. */
+  private boolean passOn(TableIdentifier table, FileIndex current) {
+    List<FileIndex> indexes =
+        sinceLastRefresh.asMap().entrySet().stream()
+            .filter(entry -> entry.getValue().equals(table))
+            .map(Map.Entry::getKey)
+            .toList();
+    indexes.forEach(sinceLastRefresh::invalidate);
+    List<FileIndex> dropped = indexes.stream().filter(index -> index != current).toList();
+    dropped.forEach(index -> toRefresh.put(index, true));
+    return !dropped.isEmpty();
+  }
+}
