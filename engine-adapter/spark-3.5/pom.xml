@@ -19,6 +19,7 @@
     <shim.session>spark-3</shim.session>
     <shim.parameters>until-4.0</shim.parameters>
     <shim.options>until-4.2</shim.options>
+    <adapter.tests>core</adapter.tests>
   </properties>
 
   <dependencies>

@@ -83,7 +83,7 @@ public final class CacheLedger {
   }
 
   private void catchUp() {
-    Map<CachedData, CacheEntry> gone = new IdentityHashMap<>();
+    IdentityHashMap<CachedData, CacheEntry> gone = new IdentityHashMap<>();
     seen.entries().forEach(entry -> gone.put(entry.data(), entry));
     List<CacheEntry> present = new ArrayList<>();
     List<CacheEntry> arrived = new ArrayList<>();

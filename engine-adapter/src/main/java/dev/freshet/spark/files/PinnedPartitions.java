@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.fs.FileStatus;
@@ -31,11 +30,11 @@ final class PinnedPartitions {
   /** Past this many, starting anew is cheaper for a lookup than checking them all. */
   private static final int MOST_TO_CHECK = 64;
 
-  private record Pin(Snapshot files, FileStatus[] sparksEntry) {}
+  private record Pin(Snapshot files, Object sparksEntry) {}
 
   private final CatalogPartitions.Memory memory;
   private final FileStatusCache sparks;
-  private final Lock reading = new ReentrantLock();
+  private final ReentrantLock reading = new ReentrantLock();
   private final Map<Path, Pin> pins = new ConcurrentHashMap<>();
 
   PinnedPartitions(CatalogPartitions.Memory memory, FileStatusCache sparks) {
@@ -64,7 +63,8 @@ final class PinnedPartitions {
 
   /** Whether every partition is still to be read, perhaps again after a refresh. */
   boolean holdNothing() {
-    return pins.entrySet().stream().noneMatch(pin -> lasts(pin.getValue(), pin.getKey()));
+    return !reading.isLocked()
+        && pins.entrySet().stream().noneMatch(pin -> lasts(pin.getValue(), pin.getKey()));
   }
 
   Map<Path, Snapshot> read(Statement statement, List<Listing> listings) {
@@ -106,7 +106,6 @@ final class PinnedPartitions {
     return files;
   }
 
-  @SuppressWarnings("ArrayEquals")
   private boolean lasts(Pin pin, Path path) {
     return pin.sparksEntry() == sparksEntry(path);
   }

@@ -29,7 +29,9 @@ final class DeltaVersion implements Inputs {
 
   @Override
   public boolean mayShareWith(Inputs fresh) {
-    return true;
+    return fresh instanceof DeltaVersion that
+        && tableId.equals(that.tableId)
+        && version == that.version;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.freshet.spark.version.Lookup;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +77,7 @@ final class ConnectPins {
   }
 
   /** Restores the lookups that {@link #replay} cannot reach, such as those in subqueries. */
-  synchronized void restoreLookups(Map<LogicalPlan, Long> planIds) {
+  synchronized void restoreLookups(IdentityHashMap<LogicalPlan, Long> planIds) {
     planIds.forEach(
         (node, planId) ->
             Lookup.of(node)
@@ -95,7 +96,7 @@ final class ConnectPins {
   }
 
   /** Pins new lookups, and returns those that took an earlier version. */
-  synchronized Set<Lookup> pin(Map<LogicalPlan, Long> planIds, Set<Lookup> fresh) {
+  synchronized Set<Lookup> pin(IdentityHashMap<LogicalPlan, Long> planIds, Set<Lookup> fresh) {
     Set<Lookup> keptOld = new HashSet<>();
     planIds.forEach(
         (node, planId) -> {
@@ -129,7 +130,7 @@ final class ConnectPins {
       }
     }
     if (!reads.isEmpty()) {
-      Map<LogicalPlan, Long> planIds = ids.in(plan);
+      IdentityHashMap<LogicalPlan, Long> planIds = ids.in(plan);
       planIds.keySet().removeIf(View.class::isInstance);
       pin(planIds, reads);
     }

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -71,8 +70,8 @@ public final class Lookups {
       return plan;
     }
     Analysis analysis = analysis();
-    Map<LogicalPlan, Long> planIds = ids.in(plan);
-    Map<LogicalPlan, LogicalPlan> defined = new IdentityHashMap<>();
+    IdentityHashMap<LogicalPlan, Long> planIds = ids.in(plan);
+    IdentityHashMap<LogicalPlan, LogicalPlan> defined = new IdentityHashMap<>();
     for (LogicalPlan name : names) {
       Optional<LogicalPlan> pinned =
           isObserving() ? Optional.empty() : connectPins.replay(planIds.get(name), name);
@@ -93,7 +92,7 @@ public final class Lookups {
   public LogicalPlan lookUp(LogicalPlan plan) {
     List<LogicalPlan> nodes = NewNodes.in(plan);
     NewNodes.close(nodes);
-    Map<LogicalPlan, LogicalPlan> tagged = new IdentityHashMap<>();
+    IdentityHashMap<LogicalPlan, LogicalPlan> tagged = new IdentityHashMap<>();
     for (LogicalPlan node : nodes) {
       if (Lookup.of(node).isEmpty()) {
         DataRelation.of(node)
@@ -119,7 +118,7 @@ public final class Lookups {
   }
 
   private void complete(Analysis analysis, LogicalPlan plan) {
-    Map<LogicalPlan, Long> planIds = ids.in(plan);
+    IdentityHashMap<LogicalPlan, Long> planIds = ids.in(plan);
     connectPins.restoreLookups(planIds);
     Set<Lookup> fresh = new LinkedHashSet<>(Lookup.allIn(plan));
     fresh.removeIf(Lookup::isComplete);
@@ -127,7 +126,7 @@ public final class Lookups {
       return;
     }
     // However often a statement reads a table, it reads one version of it.
-    Map<Object, List<Lookup>> byRelation = new IdentityHashMap<>();
+    IdentityHashMap<Object, List<Lookup>> byRelation = new IdentityHashMap<>();
     for (Lookup lookup : fresh) {
       Object index = Objects.requireNonNullElse(lookup.relation().fileIndex(), lookup);
       byRelation.computeIfAbsent(index, key -> new ArrayList<>()).add(lookup);

@@ -1,10 +1,10 @@
 package dev.freshet.spark.lookup;
 
 import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.relation.DataRelation;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
-import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
@@ -18,7 +18,7 @@ public final class NewNodes {
 
   private NewNodes() {}
 
-  /** The new aliases, views, inserts and leaves. Spark analyses each subquery by itself. */
+  /** The new aliases, views, inserts and relations. Spark analyses each subquery by itself. */
   public static List<LogicalPlan> in(LogicalPlan plan) {
     List<LogicalPlan> found = new ArrayList<>();
     collect(plan, found);
@@ -29,9 +29,8 @@ public final class NewNodes {
     if (node.getTagValue(OLD).isDefined() || (node.analyzed() && !isShared(node))) {
       return;
     }
-    boolean named = node instanceof SubqueryAlias || node instanceof View;
-    if (node instanceof InsertIntoStatement
-        || ((named || node instanceof LeafNode) && node.resolved())) {
+    boolean named = (node instanceof SubqueryAlias || node instanceof View) && node.resolved();
+    if (named || node instanceof InsertIntoStatement || DataRelation.of(node).isPresent()) {
       found.add(node);
     }
     Scala.list(node.children()).forEach(child -> collect(child, found));

@@ -57,8 +57,8 @@ public final class PlanIds {
   }
 
   /** Each node's plan id, which is that of the nearest node above it to have one. */
-  public Map<LogicalPlan, Long> in(LogicalPlan plan) {
-    Map<LogicalPlan, Long> found = new IdentityHashMap<>();
+  public IdentityHashMap<LogicalPlan, Long> in(LogicalPlan plan) {
+    IdentityHashMap<LogicalPlan, Long> found = new IdentityHashMap<>();
     visit(plan, null, false, found, new HashMap<>());
     return found;
   }
@@ -68,7 +68,7 @@ public final class PlanIds {
       LogicalPlan node,
       @Nullable Long above,
       boolean inView,
-      Map<LogicalPlan, Long> found,
+      IdentityHashMap<LogicalPlan, Long> found,
       Map<Long, Long> ofCommonTables) {
     Long id = inView ? above : idOf(node).orElse(above);
     if (node instanceof CTERelationDef definition) {

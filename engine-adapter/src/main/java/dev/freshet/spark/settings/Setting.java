@@ -62,17 +62,14 @@ public final class Setting<T> {
   }
 
   /** Has Spark itself refuse a wrong value in SET and {@code spark.conf.set}. */
-  public static void register() {
-    // The register is shared by the JVM, where each class loader may bring its own adapter.
-    synchronized (SQLConf.class) {
-      OF_SESSION.stream()
-          .filter(setting -> !SQLConf$.MODULE$.containsConfigKey(setting.key))
-          .forEach(
-              setting ->
-                  SQLConf.buildConf(setting.key)
-                      .stringConf()
-                      .transform(setting::checked)
-                      .createWithDefault(setting.defaultText));
+  public static synchronized void register() {
+    for (Setting<?> setting : OF_SESSION) {
+      if (!SQLConf$.MODULE$.containsConfigKey(setting.key)) {
+        SQLConf.buildConf(setting.key)
+            .stringConf()
+            .transform(setting::checked)
+            .createWithDefault(setting.defaultText);
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,11 @@ public final class Lookup {
         .toList();
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private boolean belongsTo(LogicalPlan node) {
+    if (node instanceof LogicalRelation logical && logical.relation() == relation.identity()) {
+      return true;
+    }
     return DataRelation.of(node)
         .filter(other -> other.kind() == relation.kind())
         .filter(other -> other.table().isPresent() || other.roots().equals(relation.roots()))

@@ -36,6 +36,8 @@ public final class Version {
   public boolean admits(Inputs fresh) {
     Map<Object, Inputs> kinds = new HashMap<>();
     members().forEach(member -> kinds.putIfAbsent(member.inputs().sharingKey(), member.inputs()));
-    return kinds.values().stream().allMatch(inputs -> inputs.mayShareWith(fresh));
+    // With no member yet, another thread has only just begun this version.
+    return !kinds.isEmpty()
+        && kinds.values().stream().allMatch(inputs -> inputs.mayShareWith(fresh));
   }
 }

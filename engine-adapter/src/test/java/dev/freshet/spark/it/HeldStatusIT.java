@@ -23,7 +23,7 @@ class HeldStatusIT extends SparkCase {
 
   @ParameterizedTest
   @EnumSource
-  void dataFrame(Job.Source source) {
+  void dataFrame(Job.Reading source) {
     Job job = Job.start(spark, source);
     Dataset<Row> frame = job.read();
     frame.count();
@@ -39,7 +39,7 @@ class HeldStatusIT extends SparkCase {
 
   @ParameterizedTest
   @EnumSource
-  void tempView(Job.Source source) {
+  void tempView(Job.Reading source) {
     Job job = Job.start(spark, source);
     job.read().createOrReplaceTempView("v");
     job.sql("TABLE v").count();
@@ -56,7 +56,7 @@ class HeldStatusIT extends SparkCase {
 
   @Test
   void cachedSelection() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     job.sql("CACHE TABLE v AS SELECT id FROM $t");
     job.land(3);
     assertThat(rows(job.sql("SHOW FRESHNESS FOR v").select("table", "state")))
@@ -65,7 +65,7 @@ class HeldStatusIT extends SparkCase {
 
   @Test
   void cacheThatNewLookupsBypass() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     job.read().cache().count();
     job.land(3);
     assertThat(job.sql("SHOW FRESHNESS FOR $t").first().<String>getAs("state")).isEqualTo("live");
@@ -75,7 +75,7 @@ class HeldStatusIT extends SparkCase {
 
   @Test
   void finishedQueriesAndCachedTablesAreNotHeld() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     job.sql("CACHE LAZY TABLE $t");
     job.sql("SELECT id FROM $t").collectAsList();
     job.land(3);
@@ -84,7 +84,7 @@ class HeldStatusIT extends SparkCase {
 
   @ParameterizedTest
   @EnumSource
-  void observeModeCountsOnlyWhatARepairWouldChange(Job.Source source) {
+  void observeModeCountsOnlyWhatARepairWouldChange(Job.Reading source) {
     spark.conf().set("spark.freshet.mode", "observe");
     Job job = Job.start(spark, source);
     Dataset<Row> frame = job.read().cache();

@@ -31,7 +31,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void cacheCountArchiveAndWrite(Job.Source source) {
+  void cacheCountArchiveAndWrite(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -46,7 +46,7 @@ class NoHarmIT extends JobCase {
   @Test
   void cacheCountDeleteAndWriteBack() {
     assertBothGive(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           Dataset<Row> batch = job.read().cache();
           batch.count();
@@ -59,7 +59,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void fileThatDisappearsFailsTheJob(Job.Source source) {
+  void fileThatDisappearsFailsTheJob(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -73,7 +73,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void lateFileIsInNeitherTheWatermarkNorTheFilesToDelete(Job.Source source) {
+  void lateFileIsInNeitherTheWatermarkNorTheFilesToDelete(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -88,7 +88,7 @@ class NoHarmIT extends JobCase {
   @Test
   void newRowsAreAppendedAndThenWrittenElsewhere() {
     assertBothGive(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           Dataset<Row> added =
               job.sql("SELECT explode(array(2, 3)) AS id").join(job.read(), "id", "left_anti");
@@ -101,7 +101,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void seededSplitStaysDisjoint(Job.Source source) {
+  void seededSplitStaysDisjoint(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -118,7 +118,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void cachedGeneratedIdsMatchInParentAndChild(Job.Source source) {
+  void cachedGeneratedIdsMatchInParentAndChild(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -133,7 +133,7 @@ class NoHarmIT extends JobCase {
   /** pandas-on-Spark takes a length from a new plan, and the rows from the old one. */
   @ParameterizedTest
   @EnumSource
-  void countAgreesWithARepeatedCollect(Job.Source source) {
+  void countAgreesWithARepeatedCollect(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -147,7 +147,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void sessionWithFreshetOffKeepsItsCachedCount(Job.Source source) {
+  void sessionWithFreshetOffKeepsItsCachedCount(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -164,7 +164,7 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void scriptThatCachesASelection(Job.Source source) {
+  void scriptThatCachesASelection(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -189,7 +189,7 @@ class NoHarmIT extends JobCase {
   @Test
   void scriptWithTempViewsOfAPathAndOfADataFrame() {
     assertBothGive(
-        Job.Source.TABLE,
+        Job.Reading.TABLE,
         job -> {
           job.sql("CREATE TEMP VIEW of_path (id INT) USING csv OPTIONS (path '$lake/data/day=1')");
           job.read().createOrReplaceTempView("of_frame");
@@ -201,13 +201,13 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void staticSideOfAStreamStays(Job.Source source) {
+  void staticSideOfAStreamStays(Job.Reading source) {
     assertBothGive(source, ReadersIT::streamJoinedWhileAFileLands, List.of("1"));
   }
 
   @ParameterizedTest
   @EnumSource(names = {"TABLE", "METASTORE_PARTITIONS"})
-  void dataFrameOfACachedTableKeepsItsRows(Job.Source source) {
+  void dataFrameOfACachedTableKeepsItsRows(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
@@ -223,14 +223,14 @@ class NoHarmIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource(names = {"TABLE", "METASTORE_PARTITIONS"})
-  void ownInsertAndRefreshStillMoveADataFrame(Job.Source source) {
+  void ownInsertAndRefreshStillMoveADataFrame(Job.Reading source) {
     assertBothGive(
         source,
         job -> {
           Dataset<Row> beforeInsert = job.read();
           beforeInsert.count();
           job.landAndBeRead(0);
-          job.sql("INSERT INTO $t VALUES (3" + (source == Job.Source.TABLE ? ")" : ", 1)"));
+          job.sql("INSERT INTO $t VALUES (3" + (source == Job.Reading.TABLE ? ")" : ", 1)"));
           long afterInsert = beforeInsert.count();
           Dataset<Row> cached = job.read().cache();
           cached.count();
@@ -244,7 +244,7 @@ class NoHarmIT extends JobCase {
   @Test
   void ownWriteByPathStillRefillsACache() {
     assertBothGive(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           Dataset<Row> cached = job.read().cache();
           Dataset<Row> same = job.read();
@@ -259,7 +259,7 @@ class NoHarmIT extends JobCase {
   @Test
   void overwritingATableFromAnOlderReadingOfItIsRefused() {
     assertBothGive(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           job.sql("CREATE DATABASE $t_db LOCATION '$lake/db'");
           job.sql("CREATE TABLE $t_db.m USING csv AS SELECT 1 AS id");
@@ -277,7 +277,7 @@ class NoHarmIT extends JobCase {
   void jobThatReadsByPathMakesTheStorageCallsOfStockSpark() {
     Function<SparkSession, List<String>> calls =
         session -> {
-          Job job = Job.start(session, Job.Source.PATH);
+          Job job = Job.start(session, Job.Reading.PATH);
           lake = job.lake();
           return callsDuring(
               () -> {
@@ -296,7 +296,7 @@ class NoHarmIT extends JobCase {
 
   @Test
   void cacheAndUncacheAreNeverLostWhileFilesLandAndOthersPlan() {
-    assertBothGive(Job.Source.TABLE, NoHarmIT::wrongAnswersToIsCached, 0);
+    assertBothGive(Job.Reading.TABLE, NoHarmIT::wrongAnswersToIsCached, 0);
   }
 
   private static int wrongAnswersToIsCached(Job job) {

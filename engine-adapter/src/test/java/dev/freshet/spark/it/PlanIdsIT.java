@@ -75,9 +75,9 @@ class PlanIdsIT extends JobCase {
           job.landAndBeRead(3);
           return List.of(rows(held.get()), remoteSql(job, query).get().count());
         };
-    assertThat(steps.apply(Job.start(Engine.separateStock(spark), Job.Source.TABLE)))
+    assertThat(steps.apply(Job.start(Engine.separateStock(spark), Job.Reading.TABLE)))
         .containsExactly(List.of("1", "2"), 2L);
-    assertThat(steps.apply(Job.start(spark, Job.Source.TABLE)))
+    assertThat(steps.apply(Job.start(spark, Job.Reading.TABLE)))
         .containsExactly(List.of("1", "2"), 3L);
   }
 
@@ -89,13 +89,13 @@ class PlanIdsIT extends JobCase {
     "PATH, portable",
     "TABLE, portable"
   })
-  void cachedDataFrameOutlivesItsFiles(Job.Source source, String mode) {
+  void cachedDataFrameOutlivesItsFiles(Job.Reading source, String mode) {
     spark.conf().set("spark.freshet.mode", mode);
     assertBothGive(
         source,
         job -> {
           Supplier<Dataset<Row>> held =
-              source == Job.Source.PATH
+              source == Job.Reading.PATH
                   ? remote(job, () -> job.read().queryExecution().analyzed())
                   : remoteSql(job, "SELECT id FROM $t");
           held.get().cache();
@@ -111,7 +111,7 @@ class PlanIdsIT extends JobCase {
   void onlyTheSessionsOwnInsertsMoveIt(String mode) {
     spark.conf().set("spark.freshet.mode", mode);
     assertBothGive(
-        Job.Source.TABLE,
+        Job.Reading.TABLE,
         job -> {
           Supplier<Dataset<Row>> held = remoteSql(job, "TABLE $t");
           List<Long> counts = new ArrayList<>(List.of(held.get().count()));
@@ -128,7 +128,7 @@ class PlanIdsIT extends JobCase {
 
   @Test
   void twoDataFramesOfOneTableStayApartInOneQuery() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     ParserInterface parser = spark.sessionState().sqlParser();
     Function<Long, LogicalPlan> sum =
         planId -> {
@@ -145,7 +145,7 @@ class PlanIdsIT extends JobCase {
 
   @Test
   void itKeepsItsColumnsAndItsDefinition() {
-    Job job = new Job(spark, lake, Job.Source.TABLE);
+    Job job = new Job(spark, lake, Job.Reading.TABLE);
     lake.put("data/a.csv", "id", "1");
     sql("CREATE TABLE $t USING csv OPTIONS (header true, inferSchema true) LOCATION '$lake/data'");
     Supplier<Dataset<Row>> held = remoteSql(job, "SELECT * FROM $t");
@@ -158,7 +158,7 @@ class PlanIdsIT extends JobCase {
 
   @Test
   void pinsAreBoundedAndACachedOneStays() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     Supplier<Dataset<Row>> plain = remoteSql(job, "SELECT id + 0 FROM $t");
     Supplier<Dataset<Row>> cached = remoteSql(job, "SELECT id FROM $t WHERE id > 0");
     plain.get();

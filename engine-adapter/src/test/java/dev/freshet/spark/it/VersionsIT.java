@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VersionsIT extends JobCase {
   @ParameterizedTest
   @EnumSource
-  void newReadExceptCachedOldOneGivesTheNewRows(Job.Source source) {
+  void newReadExceptCachedOldOneGivesTheNewRows(Job.Reading source) {
     assertOnlyFreshetGives(
         source,
         job -> {
@@ -41,7 +41,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void sameInSql(Job.Source source) {
+  void sameInSql(Job.Reading source) {
     assertOnlyFreshetGives(
         source,
         job -> {
@@ -55,7 +55,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void twoVersionsNeverShareAnExchange(Job.Source source) {
+  void twoVersionsNeverShareAnExchange(Job.Reading source) {
     assertOnlyFreshetGives(
         source,
         job -> {
@@ -69,7 +69,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void eachVersionIsCachedAndFreedByItself(Job.Source source) {
+  void eachVersionIsCachedAndFreedByItself(Job.Reading source) {
     Job job = Job.start(spark, source);
     Dataset<Row> first = job.read();
     first.count();
@@ -84,7 +84,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void unchangedDataIsAnsweredFromTheCacheInEverySession(Job.Source source) {
+  void unchangedDataIsAnsweredFromTheCacheInEverySession(Job.Reading source) {
     Job job = Job.start(spark, source);
     Dataset<Row> earlier = job.read();
     job.read().cache().count();
@@ -99,7 +99,7 @@ class VersionsIT extends JobCase {
   @Test
   void pathOverwrittenAtTheSameLengthInTheSameSecondBypassesItsCache() {
     assertOnlyFreshetGives(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           String file = Job.LANDING + "/1.csv";
           job.read().cache().count();
@@ -115,7 +115,7 @@ class VersionsIT extends JobCase {
   @Test
   void secondVersionFileSourceBypassesItsCache() {
     assertOnlyFreshetGives(
-        Job.Source.PATH,
+        Job.Reading.PATH,
         job -> {
           job.session().conf().set("spark.sql.sources.useV1SourceList", "");
           Dataset<Row> before = job.read().cache();
@@ -129,7 +129,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void uncachedTempViewOfSqlTextIsLookedUpAtEachUse(Job.Source source) {
+  void uncachedTempViewOfSqlTextIsLookedUpAtEachUse(Job.Reading source) {
     Job job = Job.start(spark, source);
     job.sql("CREATE TEMP VIEW v AS SELECT id FROM $source");
     job.sql("CACHE TABLE v");
@@ -151,7 +151,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void followedTempViewsAreFreshAndTheirDataFramesAreNot(Job.Source source) {
+  void followedTempViewsAreFreshAndTheirDataFramesAreNot(Job.Reading source) {
     assertOnlyFreshetGives(
         source,
         job -> {
@@ -172,7 +172,7 @@ class VersionsIT extends JobCase {
 
   @ParameterizedTest
   @EnumSource
-  void followedStreamJoinsTheNewRows(Job.Source source) {
+  void followedStreamJoinsTheNewRows(Job.Reading source) {
     assertOnlyFreshetGives(
         source,
         job -> {
@@ -184,7 +184,7 @@ class VersionsIT extends JobCase {
 
   @Test
   void dataFrameStaysWhenItsSessionTurnsFreshetOffOrOn() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     job.read().count();
     job.land(3);
     Dataset<Row> madeOn = job.read();
@@ -198,7 +198,7 @@ class VersionsIT extends JobCase {
 
   @Test
   void oldCachedDataLivesWhileAPlanRefersToIt() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     int others = persistedRdds();
     job.sql("CACHE TABLE $t");
     Dataset<Row> held = job.read();
@@ -219,7 +219,7 @@ class VersionsIT extends JobCase {
   @ParameterizedTest
   @ValueSource(strings = {"UNCACHE TABLE $t", "DROP TABLE $t", "CLEAR CACHE"})
   void uncacheFreesEveryVersion(String statement) {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     int others = persistedRdds();
     job.sql("CACHE TABLE $t");
     List<Dataset<Row>> held = new ArrayList<>();
@@ -236,7 +236,7 @@ class VersionsIT extends JobCase {
 
   @Test
   void tableThatWasCachedAsADataFrameFirstStillFollowsItsName() {
-    Job job = Job.start(spark, Job.Source.TABLE);
+    Job job = Job.start(spark, Job.Reading.TABLE);
     Dataset<Row> frame = spark.table(job.lake().folder()).cache();
     job.sql("CACHE TABLE $t");
     job.sql("CACHE TABLE $t");

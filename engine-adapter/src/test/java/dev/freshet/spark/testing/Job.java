@@ -7,16 +7,16 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** One run of a batch job, in its own folder. $t is its source, and $lake the folder. */
-public record Job(SparkSession session, Lake lake, Source source) {
+public record Job(SparkSession session, Lake lake, Reading source) {
   /** Ways to read the files of $lake/data/day=1, each with a column named id. */
-  public enum Source {
+  public enum Reading {
     PATH(null),
     TABLE("(id INT) USING csv LOCATION '$lake/data/day=1'"),
     METASTORE_PARTITIONS("(id INT, day INT) USING csv PARTITIONED BY (day) LOCATION '$lake/data'");
 
     private final String definition;
 
-    Source(String definition) {
+    Reading(String definition) {
       this.definition = definition;
     }
   }
@@ -24,14 +24,14 @@ public record Job(SparkSession session, Lake lake, Source source) {
   public static final String LANDING = "data/day=1";
 
   /** Begins with the ids 1 and 2, each in a file of its own. */
-  public static Job start(SparkSession session, Source source) {
+  public static Job start(SparkSession session, Reading source) {
     Job job = new Job(session, Lake.in(Lake.WATCHED), source);
     job.land(1);
     job.land(2);
     if (source.definition != null) {
       job.sql("CREATE TABLE $t " + source.definition);
     }
-    if (source == Source.METASTORE_PARTITIONS) {
+    if (source == Reading.METASTORE_PARTITIONS) {
       job.sql("ALTER TABLE $t ADD PARTITION (day = 1)");
     }
     return job;
@@ -44,7 +44,7 @@ public record Job(SparkSession session, Lake lake, Source source) {
   /** Fills in the names, with $source for something to select integer ids from. */
   public String expand(String text) {
     String path = "(SELECT int(_c0) AS id FROM csv.`$lake/" + LANDING + "`)";
-    return text.replace("$source", source == Source.PATH ? path : "$t")
+    return text.replace("$source", source == Reading.PATH ? path : "$t")
         .replace("$lake", lake.url(""))
         .replace("$t", lake.folder());
   }
@@ -54,7 +54,7 @@ public record Job(SparkSession session, Lake lake, Source source) {
   }
 
   private Dataset<Row> readIn(SparkSession reader) {
-    return source == Source.PATH
+    return source == Reading.PATH
         ? reader.read().schema("id INT").csv(lake.url(LANDING))
         : reader.table(lake.folder()).select("id");
   }

@@ -6,7 +6,7 @@ import java.util.function.Function;
 
 /** Runs a job in an application without the extension, and then with it. */
 public abstract class JobCase extends SparkCase {
-  protected void assertBothGive(Job.Source source, Function<Job, Object> job, Object expected) {
+  protected void assertBothGive(Job.Reading source, Function<Job, Object> job, Object expected) {
     assertThat(job.apply(Job.start(Engine.separateStock(spark), source)))
         .as("stock Spark")
         .isEqualTo(expected);
@@ -14,7 +14,7 @@ public abstract class JobCase extends SparkCase {
   }
 
   protected void assertOnlyFreshetGives(
-      Job.Source source, Function<Job, Object> job, Object expected) {
+      Job.Reading source, Function<Job, Object> job, Object expected) {
     assertThat(job.apply(Job.start(Engine.separateStock(spark), source)))
         .as("stock Spark")
         .isNotEqualTo(expected);
