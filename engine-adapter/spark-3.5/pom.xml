@@ -20,6 +20,7 @@
     <shim.parameters>until-4.0</shim.parameters>
     <shim.options>until-4.2</shim.options>
     <adapter.tests>core</adapter.tests>
+    <adapter.skipOldDelta>false</adapter.skipOldDelta>
   </properties>
 
   <dependencies>
@@ -30,4 +31,72 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Spark 3.5 also runs on Java 8 and 11, where this class must load to say so. -->
+            <id>entry-for-java-8</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <root>${adapter.sources}/entry/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Synapse ships this Delta. -->
+            <id>delta-3.2</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <test>WithDeltaIT</test>
+              <groups>delta</groups>
+              <reportsDirectory>${project.build.directory}/failsafe-reports/delta-3.2</reportsDirectory>
+              <summaryFile>${project.build.directory}/failsafe-reports/delta-3.2/summary.xml</summaryFile>
+              <skipITs>${adapter.skipOldDelta}</skipITs>
+              <classpathDependencyExcludes combine.children="append">
+                <exclude>io.delta:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.delta</groupId>
+                  <artifactId>delta-spark_2.12</artifactId>
+                  <version>3.2.1</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>chosen-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <adapter.skipOldDelta>true</adapter.skipOldDelta>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -101,6 +101,7 @@
             </goals>
             <configuration>
               <sources>
+                <source>${adapter.sources}/entry/java</source>
                 <source>${adapter.sources}/shims/${shim.session}</source>
                 <source>${adapter.sources}/shims/${shim.parameters}</source>
                 <source>${adapter.sources}/shims/${shim.options}</source>

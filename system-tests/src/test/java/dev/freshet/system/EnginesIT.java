@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -210,7 +211,8 @@ class EnginesIT {
     lake.put(table + "/a.txt", "1,Ada\n");
     open(Protocol.JDBC);
     create("(Id INT, Name STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','", "");
-    first.run("CACHE TABLE " + table);
+    List.of(first, stock)
+        .forEach(session -> Failable.run(() -> session.run("CACHE TABLE " + table)));
 
     change("b.txt", "2,Bo\n");
 

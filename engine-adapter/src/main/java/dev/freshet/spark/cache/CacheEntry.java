@@ -20,8 +20,8 @@ public final class CacheEntry {
    * The names that were cached when this entry already held their plan. Spark then adds no entry,
    * and the tag outlives a refill.
    */
-  private static final TreeNodeTag<Set<CachedName>> FURTHER_NAMES =
-      new TreeNodeTag<>("freshet.furtherNames");
+  private static final TreeNodeTag<Set<CachedName>> OTHER_NAMES =
+      new TreeNodeTag<>("freshet.otherNames");
 
   private final CachedData data;
   private final LogicalPlan key;
@@ -65,9 +65,14 @@ public final class CacheEntry {
     return lookups.stream().anyMatch(lookup -> lookup.version().isPresent());
   }
 
+  /** Whether stock Spark, which knows no versions, would take this for the entry of a plan. */
+  boolean isOfSamePlanAs(LogicalPlan plan) {
+    return Marks.withLookups(key, own -> own).sameResult(plan);
+  }
+
   /** The table or view, if it was cached by name and not as a DataFrame. */
   Optional<CachedName> name() {
-    return root.filter(name -> builder().tableName().isDefined() || furtherNames().contains(name));
+    return root.filter(name -> builder().tableName().isDefined() || otherNames().contains(name));
   }
 
   /** Whether the user cached a DataFrame or a temp view, which stay as they are by default. */
@@ -86,16 +91,16 @@ public final class CacheEntry {
   @SuppressWarnings("ReferenceEquality")
   public boolean holds(View tempView) {
     return tempView().filter(own -> own.desc() == tempView.desc()).isPresent()
-        || furtherNames().stream().anyMatch(name -> name.tempView() == tempView.desc());
+        || otherNames().stream().anyMatch(name -> name.tempView() == tempView.desc());
   }
 
   synchronized void addName(CachedName name) {
-    Set<CachedName> names = new HashSet<>(furtherNames());
+    Set<CachedName> names = new HashSet<>(otherNames());
     names.add(name);
-    key.setTagValue(FURTHER_NAMES, names);
+    key.setTagValue(OTHER_NAMES, names);
   }
 
-  private synchronized Set<CachedName> furtherNames() {
-    return Scala.optional(key.getTagValue(FURTHER_NAMES)).orElse(Set.of());
+  private synchronized Set<CachedName> otherNames() {
+    return Scala.optional(key.getTagValue(OTHER_NAMES)).orElse(Set.of());
   }
 }

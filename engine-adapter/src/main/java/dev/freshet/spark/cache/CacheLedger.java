@@ -50,6 +50,10 @@ public final class CacheLedger {
     this.cache = new SparkCache(manager);
   }
 
+  public static void checkLinks() {
+    SparkCache.checkLinks();
+  }
+
   /** The entries, newest first. */
   public List<CacheEntry> entries() {
     Seen last = seen;
@@ -61,6 +65,11 @@ public final class CacheLedger {
       catchUp();
       return seen.entries();
     }
+  }
+
+  /** Takes over the entries that Spark has added, and frees those of names that it has dropped. */
+  public void catchUpWithSpark() {
+    entries();
   }
 
   /** Whether an UNCACHE may have left something to free. */
@@ -171,10 +180,21 @@ public final class CacheLedger {
     }
   }
 
-  /** Frees every version of a name at once, also those with other columns than it has now. */
-  void uncache(CachedName name) {
+  /**
+   * Frees every version of a name at once, also those with other columns than it has now, and those
+   * of the temp views that it has replaced.
+   */
+  void uncache(CachedName name, LogicalPlan plan) {
     synchronized (cache.manager()) {
-      drop(entries(), entry -> entry.isVersioned() && entry.name().equals(Optional.of(name)));
+      drop(
+          entries(),
+          entry ->
+              entry.isVersioned()
+                  && entry
+                      .name()
+                      .filter(own -> own.name().equals(name.name()))
+                      .filter(own -> own.equals(name) || entry.isOfSamePlanAs(plan))
+                      .isPresent());
       freeRetired(name);
     }
   }

@@ -1,5 +1,6 @@
 package dev.freshet.spark.cache;
 
+import dev.freshet.spark.interop.Callers;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.interop.Scala;
 import dev.freshet.spark.relation.DataRelation;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.plans.logical.CacheTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UncacheTable;
-import scala.Option;
 
 /** Keeps a table or view cached when a lookup finds a new version of it. */
 public final class CachedNames {
@@ -42,6 +41,9 @@ public final class CachedNames {
     if (ledger.entries().isEmpty()) {
       return;
     }
+    if (CachedName.of(plan).isPresent() && Callers.include("cacheTable", "BaseCacheTableExec")) {
+      noteCaching(plan);
+    }
     List<SubqueryAlias> aliases = Plans.find(plan, SubqueryAlias.class);
     // A view's entry should be planned over the new entries of its tables.
     Collections.reverse(aliases);
@@ -53,8 +55,6 @@ public final class CachedNames {
       }
       if (name.tempView() == null || Followed.TEMP_VIEWS.in(session)) {
         keepCached(session, name, alias, lookups);
-      } else {
-        noteTwin(name, lookups);
       }
     }
     if (ledger.entries().stream().filter(entry -> entry.name().isPresent()).count() > 1) {
@@ -76,35 +76,34 @@ public final class CachedNames {
         || !isPlainRead(alias, lookups, versions.get(0))) {
       return;
     }
-    LogicalPlan own = Marks.withLookups(alias, lookup -> lookup.copyWith(lookup.inputs()));
+    List<Lookup> before = versions.get(0).lookups();
+    LogicalPlan own =
+        Marks.withLookups(alias, lookup -> lookup.succeeding(before.get(lookups.indexOf(lookup))));
     if (ledger.addVersion(session, name, own, versions.get(0))) {
       Optional.ofNullable(lookups.get(0).found().cost())
           .ifPresent(cost -> cost.add(Cost.Count.CACHES_REFRESHED, 1));
     }
   }
 
-  /** A temp view with the text and the files of a cached one is cached too, as Spark sees it. */
-  private void noteTwin(CachedName name, List<Lookup> lookups) {
-    Option<String> text = Objects.requireNonNull(name.tempView()).viewText();
-    ledger.entries().stream()
-        .filter(entry -> entry.tempView().filter(v -> v.desc().viewText().equals(text)).isPresent())
-        .filter(entry -> readsTheSame(entry.lookups(), lookups))
-        .forEach(entry -> entry.addName(name));
+  /**
+   * Spark adds no entry if the same plan is already cached as a DataFrame or under another name.
+   */
+  private void noteCaching(LogicalPlan named) {
+    LogicalPlan plan = Marks.forQuery(named);
+    CachedName.of(plan)
+        .ifPresent(
+            name ->
+                ledger.entries().stream()
+                    .filter(entry -> plan.sameResult(entry.key()))
+                    .forEach(entry -> entry.addName(name)));
   }
 
   /** Called before Spark runs a command. */
   public void beforeCommand(LogicalPlan command) {
     if (command instanceof CacheTable cache) {
-      // Spark adds no entry if the same plan is already cached as a DataFrame.
-      LogicalPlan plan = Marks.forQuery(cache.table());
-      CachedName.of(plan)
-          .ifPresent(
-              name ->
-                  ledger.entries().stream()
-                      .filter(entry -> plan.sameResult(entry.key()))
-                      .forEach(entry -> entry.addName(name)));
+      noteCaching(cache.table());
     } else if (command instanceof UncacheTable uncache) {
-      CachedName.of(uncache.table()).ifPresent(ledger::uncache);
+      CachedName.of(uncache.table()).ifPresent(name -> ledger.uncache(name, uncache.table()));
     }
   }
 

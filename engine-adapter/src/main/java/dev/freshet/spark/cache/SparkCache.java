@@ -17,6 +17,14 @@ import scala.collection.immutable.Seq;
 
 /** The private parts of Spark's cache manager, whose public calls change entries by the lot. */
 record SparkCache(CacheManager manager) {
+  /** Throws a {@link LinkageError} now, before any plan has a version, if a later call would. */
+  static void checkLinks() {
+    Internals.require(CacheManager.class, "cachedData");
+    Internals.require(CacheManager.class, "getOrCloneSessionWithConfigsOff");
+    Internals.require(CachedData.class, "plan");
+    Internals.require(CachedRDDBuilder.class, "_cachedColumnBuffers");
+  }
+
   /** Spark replaces this object whenever an entry comes or goes. */
   Seq<CachedData> entries() {
     return Internals.field(manager, CacheManager.class, "cachedData");

@@ -12,6 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Decides which earlier lookups a new one may share cached data with. */
 public final class Versions {
@@ -23,8 +26,17 @@ public final class Versions {
   public Version of(Statement statement, CacheLedger ledger, DataRelation relation, Inputs fresh) {
     Object key = relation.cacheKey();
     Map<Version, List<Inputs>> cached = cachedUnder(ledger, key);
+    Set<Inputs> unfilled =
+        ledger.entries().stream()
+            .filter(entry -> SparkCache.blocksOf(entry.builder()).isEmpty())
+            .flatMap(entry -> entry.lookups().stream().map(Lookup::inputs))
+            .collect(Collectors.toSet());
+    Predicate<Inputs> good =
+        inputs ->
+            (!unfilled.contains(inputs) || inputs.unreadFilesAreCurrent(statement))
+                && isSame(inputs, fresh, statement);
     for (Map.Entry<Version, List<Inputs>> candidate : cached.entrySet()) {
-      if (candidate.getValue().stream().allMatch(inputs -> isSame(inputs, fresh, statement))) {
+      if (candidate.getValue().stream().allMatch(good)) {
         return candidate.getKey();
       }
     }
@@ -58,7 +70,7 @@ public final class Versions {
     try {
       return cached.sameAs(fresh, statement);
     } catch (Exception e) {
-      statement.monitor().warnings().once("Could not check cached data, so it is not used", e);
+      statement.monitor().warnings().survive("Could not check cached data, so it is not used", e);
       return false;
     }
   }

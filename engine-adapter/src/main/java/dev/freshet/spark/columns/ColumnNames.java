@@ -36,9 +36,20 @@ record ColumnNames(boolean caseSensitive) implements Serializable {
     return positions;
   }
 
+  boolean isBlank(String name) {
+    return bare(name).isEmpty();
+  }
+
+  String loose(String name) {
+    return folded(bare(name));
+  }
+
+  String folded(String name) {
+    return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
+  }
+
   // In multi-line mode Spark leaves a byte order mark, and the quotes after it, in the first name.
-  private String loose(String name) {
-    String bare = StringUtils.strip(name, "\uFEFF\" \t\r");
-    return caseSensitive ? bare : bare.toLowerCase(Locale.ROOT);
+  static String bare(String name) {
+    return StringUtils.strip(name, "\uFEFF\" \t\r");
   }
 }

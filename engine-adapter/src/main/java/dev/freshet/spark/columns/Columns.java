@@ -1,22 +1,41 @@
 package dev.freshet.spark.columns;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.spark.files.TableFiles;
 import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.shim.SourceOptions;
+import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
-import dev.freshet.spark.support.Warnings;
+import dev.freshet.spark.support.Features;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat;
+import org.apache.spark.sql.types.StructType;
 
 /** What an application has learnt about the columns in its tables' files. */
 public final class Columns {
-  private static final String PROPERTY = "freshet.schema";
   private static final int MOST_READERS = 10_000;
 
-  private final Warnings warnings;
+  /**
+   * A table's columns today.
+   *
+   * @param format reads each file under them
+   * @param notes a sentence for each kind of file that a user should know about
+   */
+  public record Current(StructType columns, FileFormat format, List<String> notes) {}
+
+  private final StorageMonitor monitor;
+  private final AtomicBoolean linksChecked = new AtomicBoolean();
 
   /** By Spark's own index, which lives as long as a session's relation. */
   private final Cache<FileIndex, Evolution.KnownTable> tables = Caches.builder().weakKeys().build();
@@ -25,33 +44,89 @@ public final class Columns {
   private final Cache<List<Object>, FileSchemas> readers =
       Caches.builder().maximumSize(MOST_READERS).build();
 
-  public Columns(Warnings warnings) {
-    this.warnings = warnings;
+  private final Cache<TableIdentifier, List<String>> notes =
+      Caches.builder().maximumSize(MOST_READERS).build();
+
+  public Columns(StorageMonitor monitor) {
+    this.monitor = monitor;
   }
 
-  /** Whether a table's options and properties ask for its columns to follow its files. */
-  public boolean evolve(CatalogTable table) {
-    String choice = Scala.option(table.properties(), PROPERTY).orElse("").strip();
-    if (choice.equalsIgnoreCase("evolve") || choice.equalsIgnoreCase("fixed")) {
-      return choice.equalsIgnoreCase("evolve");
-    }
-    if (!choice.isEmpty()) {
-      warnings.once(
-          "Ignoring %s='%s' on %s: it must be fixed or evolve"
-              .formatted(PROPERTY, choice, table.identifier()));
-    }
-    return Scala.flag(table.storage().properties(), "header")
-        && Scala.flag(table.storage().properties(), "inferSchema");
+  public boolean follow(CatalogTable table) {
+    return SchemaPolicy.of(table, monitor.warnings()) != SchemaPolicy.FIXED;
   }
 
-  public Evolution of(SparkSession session, HadoopFsRelation relation) {
+  /** Empty if the table is read as in stock Spark. */
+  public Optional<Current> of(
+      SparkSession session, DataRelation relation, Supplier<TableFiles.Whole> files) {
+    CatalogTable table = relation.table().orElseThrow();
+    HadoopFsRelation stored = relation.files();
+    SchemaPolicy policy = SchemaPolicy.of(table, monitor.warnings());
+    boolean unsupported =
+        policy == SchemaPolicy.ADD
+            && stored.fileFormat() instanceof CSVFileFormat
+            && !hasHeaders(stored);
+    if (policy == SchemaPolicy.FIXED || unsupported) {
+      return Optional.empty();
+    }
+    return ifLinked(
+        session,
+        () -> {
+          Evolution evolution =
+              new Evolution(session, table, stored, policy, readerOf(session, stored));
+          Evolution.KnownTable known =
+              evolution.update(tables.getIfPresent(relation.index()), files.get());
+          tables.put(relation.index(), known);
+          notes.put(table.identifier(), known.current().notes());
+          return known.current();
+        });
+  }
+
+  /** The columns as a session's last lookup of the table found them. */
+  public StructType lastOf(DataRelation relation) {
+    return Optional.ofNullable(tables.getIfPresent(relation.index()))
+        .map(known -> known.current().columns())
+        .orElse(relation.files().dataSchema());
+  }
+
+  public List<String> notesOn(TableIdentifier table) {
+    return notes.asMap().getOrDefault(table, List.of());
+  }
+
+  /** The format that finds a relation's own columns in CSV files with other headers. */
+  public Optional<FileFormat> formatByHeader(SparkSession session, HadoopFsRelation relation) {
+    return hasHeaders(relation)
+        ? ifLinked(session, () -> new CsvByHeader(Evolution.rulesOf(session, relation, false), 0))
+        : Optional.empty();
+  }
+
+  static boolean hasHeaders(HadoopFsRelation relation) {
+    return relation.fileFormat() instanceof CSVFileFormat
+        && Scala.flag(relation.options(), "header")
+        && Scala.option(relation.options(), "singleVariantColumn").isEmpty()
+        && !SourceOptions.readsArchives(relation.options());
+  }
+
+  private <T> Optional<T> ifLinked(SparkSession session, Supplier<T> work) {
+    return monitor
+        .features()
+        .use(
+            Features.Feature.COLUMNS,
+            () -> {
+              if (!linksChecked.get()) {
+                CsvFiles.checkLinks(session);
+                linksChecked.set(true);
+              }
+              return Optional.of(work.get());
+            },
+            Optional::empty);
+  }
+
+  private FileSchemas readerOf(SparkSession session, HadoopFsRelation relation) {
     List<Object> key =
         List.of(
             relation.fileFormat().toString(),
             Scala.javaMap(relation.options()),
             session.sessionState().conf().caseSensitiveAnalysis());
-    FileSchemas reader =
-        Objects.requireNonNull(readers.get(key, unused -> new FileSchemas(warnings)));
-    return new Evolution(session, relation, reader, tables);
+    return Objects.requireNonNull(readers.get(key, unused -> new FileSchemas(monitor)));
   }
 }

@@ -4,7 +4,10 @@ import dev.freshet.spark.shim.CsvFormatBase;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,6 +25,14 @@ import scala.runtime.AbstractFunction1;
 
 /** CSV whose columns are found by each file's own header, where Spark goes by position. */
 public final class CsvByHeader extends CsvFormatBase {
+  private final HeaderRules rules;
+  private final long createdAt;
+
+  /** Files that are older than {@code createdAt} are read by position, as in stock Spark. */
+  CsvByHeader(HeaderRules rules, long createdAt) {
+    this.rules = rules;
+    this.createdAt = createdAt;
+  }
 
   @Override
   protected Function1<PartitionedFile, Iterator<InternalRow>> reader(
@@ -31,13 +42,10 @@ public final class CsvByHeader extends CsvFormatBase {
       List<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    CsvFiles files =
-        new CsvFiles(
-            session,
-            options,
-            HadoopSettings.broadcast(session, hadoop),
-            List.of(columns.fieldNames()));
-    return new Reader(files, columns, required, filters);
+    CsvFiles files = new CsvFiles(session, options, HadoopSettings.broadcast(session, hadoop));
+    List<String> names = new ArrayList<>(List.of(columns.fieldNames()));
+    names.remove(files.options().columnNameOfCorruptRecord());
+    return new Reader(files, rules, createdAt, names, required, filters);
   }
 
   private static final class Reader
@@ -45,12 +53,22 @@ public final class CsvByHeader extends CsvFormatBase {
     private static final long serialVersionUID = 1;
 
     private final CsvFiles files;
-    private final StructType columns;
+    private final HeaderRules rules;
+    private final long createdAt;
+    private final List<String> columns;
     private final StructType required;
     private final List<Filter> filters;
 
-    Reader(CsvFiles files, StructType columns, StructType required, List<Filter> filters) {
+    Reader(
+        CsvFiles files,
+        HeaderRules rules,
+        long createdAt,
+        List<String> columns,
+        StructType required,
+        List<Filter> filters) {
       this.files = files;
+      this.rules = rules;
+      this.createdAt = createdAt;
       this.columns = columns;
       this.required = required;
       this.filters = filters;
@@ -58,7 +76,8 @@ public final class CsvByHeader extends CsvFormatBase {
 
     @Override
     public Iterator<InternalRow> apply(PartitionedFile file) {
-      CsvFiles.Opened opened = files.open(file, this::layout);
+      CsvFiles.Opened opened =
+          files.open(file, () -> layout(byPosition()), header -> layout(bind(file, header)));
       StructType result = opened.layout().result();
       if (result.equals(required)) {
         return opened.rows();
@@ -79,20 +98,44 @@ public final class CsvByHeader extends CsvFormatBase {
               });
     }
 
-    private CsvFiles.Layout layout(List<String> header) {
+    private List<Integer> byPosition() {
+      return IntStream.range(0, rules.stored().size()).boxed().toList();
+    }
+
+    private List<Integer> bind(PartitionedFile file, List<String> header) {
+      if (header.isEmpty() || header.equals(rules.stored())) {
+        return byPosition();
+      }
+      HeaderRules.Binding binding =
+          rules.bind(header, columns.subList(rules.stored().size(), columns.size()));
+      if (binding.columns().equals(byPosition()) || isOlderThanTable(file)) {
+        return byPosition();
+      }
+      if (binding.stray()) {
+        throw new IllegalArgumentException(
+            StrayFiles.message(file.toPath(), header, files.options().delimiter(), rules.stored()));
+      }
+      return binding.columns();
+    }
+
+    /** The listing may be behind an overwrite whose event is late, so storage has the last word. */
+    private boolean isOlderThanTable(PartitionedFile file) {
+      return SchemaPolicy.isOlder(file.modificationTime(), createdAt)
+          && SchemaPolicy.isOlder(files.modifiedNow(file), createdAt);
+    }
+
+    private CsvFiles.Layout layout(List<Integer> positions) {
       String corrupt = files.options().columnNameOfCorruptRecord();
-      List<String> requiredNames = List.of(required.fieldNames());
-      int[] positions = files.names().match(header, List.of(columns.fieldNames()));
+      Set<String> requiredNames = new HashSet<>(List.of(required.fieldNames()));
       List<StructField> inFile = new ArrayList<>();
       List<StructField> result = new ArrayList<>();
       for (int position : positions) {
-        String name = position < 0 ? corrupt : columns.fields()[position].name();
-        if (name.equals(corrupt) || !requiredNames.contains(name)) {
+        if (position < 0 || !requiredNames.contains(columns.get(position))) {
           inFile.add(
               DataTypes.createStructField(" unread" + inFile.size(), DataTypes.StringType, true));
         } else {
-          inFile.add(required.apply(name));
-          result.add(required.apply(name));
+          inFile.add(required.apply(columns.get(position)));
+          result.add(required.apply(columns.get(position)));
         }
       }
       // Spark applies every filter again above the scan, so leaving some out is safe.

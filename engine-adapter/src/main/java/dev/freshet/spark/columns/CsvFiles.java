@@ -7,8 +7,14 @@ import dev.freshet.spark.shim.HeaderCheckerBase;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -17,7 +23,6 @@ import org.apache.spark.sql.catalyst.csv.CSVOptions;
 import org.apache.spark.sql.catalyst.csv.UnivocityParser;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.csv.CSVDataSource;
-import org.apache.spark.sql.execution.datasources.csv.CSVUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
@@ -28,8 +33,9 @@ import scala.collection.immutable.Map;
 
 /**
  * Opens CSV files on an executor with Spark's own parser, set up for each file's header. It guesses
- * the header and checks the guess against the stream that it reads, so the usual file is opened
- * once, and a file overwritten a moment ago is still read right. One instance serves one task.
+ * the layout and checks the guess against the header of the stream that it reads, so the usual file
+ * is opened once, and a file overwritten a moment ago is still read right. One instance serves one
+ * task.
  */
 final class CsvFiles implements Serializable {
   private static final long serialVersionUID = 1;
@@ -43,28 +49,55 @@ final class CsvFiles implements Serializable {
    */
   record Layout(StructType columns, StructType result, List<Filter> filters) {}
 
-  record Opened(Layout layout, Iterator<InternalRow> rows) {}
+  record Opened(List<String> header, Layout layout, Iterator<InternalRow> rows) {}
+
+  private static final Layout NOTHING = new Layout(new StructType(), new StructType(), List.of());
 
   private final CSVOptions options;
   private final HadoopSettings hadoop;
-  private final ColumnNames names;
-  private List<String> guess;
+  private transient @Nullable Layout guess;
 
-  CsvFiles(
-      SparkSession session,
-      Map<String, String> options,
-      HadoopSettings hadoop,
-      List<String> guess) {
-    SQLConf conf = session.sessionState().conf();
-    this.options =
-        new CSVOptions(
-            options,
-            conf.csvColumnPruning(),
-            conf.sessionLocalTimeZone(),
-            conf.columnNameOfCorruptRecord());
+  CsvFiles(SparkSession session, Map<String, String> options, HadoopSettings hadoop) {
+    this.options = optionsOf(session, options);
     this.hadoop = hadoop;
-    this.names = new ColumnNames(conf.caseSensitiveAnalysis());
-    this.guess = guess;
+  }
+
+  static CSVOptions optionsOf(SparkSession session, Map<String, String> options) {
+    SQLConf conf = session.sessionState().conf();
+    return new CSVOptions(
+        options,
+        conf.csvColumnPruning(),
+        conf.sessionLocalTimeZone(),
+        conf.columnNameOfCorruptRecord());
+  }
+
+  /** Throws a {@link LinkageError} here on the driver if a task would meet one. */
+  static void checkLinks(SparkSession session) {
+    Configuration none = new Configuration(false);
+    none.setClass("fs.none.impl", Object.class, Object.class);
+    CsvFiles files = new CsvFiles(session, Scala.map(new HashMap<String, String>()), () -> none);
+    Header header = files.new Header(true);
+    header.onLines(Scala.iterator(List.of("a").iterator()));
+    PartitionedFile file = range(SparkPath.fromUrlString("none:/"), 0, 1);
+    try {
+      files.read(file, NOTHING, header);
+    } catch (Exception noSuchFileSystem) {
+      return;
+    }
+  }
+
+  /** The names in a header's line. A blank one is "". */
+  static List<String> namesIn(String line, CSVOptions options) {
+    CsvParserSettings settings = options.asParserSettings();
+    // The default is 2 MB for each parser.
+    settings.setInputBufferSize(line.length() + 2);
+    return namesIn(new CsvParser(settings).parseLine(line));
+  }
+
+  static List<String> namesIn(String @Nullable [] record) {
+    return record == null
+        ? List.of()
+        : Arrays.stream(record).map(name -> Objects.requireNonNullElse(name, "")).toList();
   }
 
   static PartitionedFile range(SparkPath path, long start, long length) {
@@ -83,30 +116,29 @@ final class CsvFiles implements Serializable {
     return options;
   }
 
-  ColumnNames names() {
-    return names;
+  long modifiedNow(PartitionedFile file) {
+    Path path = file.toPath();
+    return Failable.get(() -> path.getFileSystem(hadoop.get()).getFileStatus(path))
+        .getModificationTime();
   }
 
-  Opened open(PartitionedFile file, Function<List<String>, Layout> layoutOf) {
+  Opened open(
+      PartitionedFile file, Supplier<Layout> firstGuess, Function<List<String>, Layout> layoutOf) {
     if (file.start() > 0 || options.multiLine()) {
       // A later split has no header, and a multi-line parser shows only the columns it keeps.
       Header header = new Header(true);
-      Layout nothing = new Layout(new StructType(), new StructType(), List.of());
-      read(range(file.filePath(), 0, file.start() + file.length()), nothing, header);
+      read(range(file.filePath(), 0, file.start() + file.length()), NOTHING, header);
       Layout layout = layoutOf.apply(header.found);
-      return new Opened(layout, read(file, layout, new Header(false)));
+      return new Opened(header.found, layout, read(file, layout, new Header(false)));
     }
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      Layout tried = guess != null ? guess : firstGuess.get();
       Header header = new Header(true);
-      Layout layout = layoutOf.apply(guess);
-      Iterator<InternalRow> rows = read(file, layout, header);
-      if (header.found.isEmpty()) {
-        return new Opened(layoutOf.apply(List.of()), rows);
+      Iterator<InternalRow> rows = read(file, tried, header);
+      guess = layoutOf.apply(header.found);
+      if (guess.equals(tried)) {
+        return new Opened(header.found, tried, rows);
       }
-      if (header.found.equals(guess)) {
-        return new Opened(layout, rows);
-      }
-      guess = header.found;
     }
     throw new IllegalStateException(
         "The header of " + file.filePath() + " changed each time that it was read");
@@ -138,22 +170,13 @@ final class CsvFiles implements Serializable {
     protected void onLines(Iterator<String> lines) {
       if (atStart) {
         Scala.optional(CSVExprUtils.extractHeader(lines, options))
-            .ifPresent(line -> onFirstRecord(parse(line)));
+            .ifPresent(line -> found = namesIn(line, options));
       }
-    }
-
-    private String @Nullable [] parse(String line) {
-      CsvParserSettings settings = options.asParserSettings();
-      // The default is 2 MB for each parser.
-      settings.setInputBufferSize(line.length() + 2);
-      return new CsvParser(settings).parseLine(line);
     }
 
     @Override
     protected void onFirstRecord(String @Nullable [] record) {
-      if (record != null) {
-        found = List.of(CSVUtils.makeSafeHeader(record, names.caseSensitive(), options));
-      }
+      found = namesIn(record);
     }
   }
 }

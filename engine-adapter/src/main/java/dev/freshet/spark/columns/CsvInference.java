@@ -2,16 +2,18 @@ package dev.freshet.spark.columns;
 
 import dev.freshet.spark.interop.Scala;
 import dev.freshet.spark.shim.Sessions;
-import dev.freshet.spark.support.Log;
-import java.io.FileNotFoundException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.TaskContext$;
@@ -21,6 +23,7 @@ import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.csv.CSVInferSchema;
+import org.apache.spark.sql.catalyst.csv.CSVOptions;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.internal.SQLConf;
@@ -42,15 +45,29 @@ final class CsvInference {
   private static final long MOST_BYTES_ON_DRIVER = 1 << 20;
 
   private static final Pattern PLAIN_TEXT = Pattern.compile("(?i).*\\.(csv|tsv|txt)");
-  private static final String UNREADABLE = "";
+
+  /** Hadoop skips a longer line, which would otherwise have to fit in memory. */
+  private static final int MOST_BYTES_IN_A_LINE = 16 << 20;
+
+  // A split's result is its schema as JSON, or one of these marks and the failure.
+  private static final String DAMAGED = "!";
+  private static final String REFUSED = "?";
+
+  /** Why a file could not be read. */
+  record Failure(String text, boolean ofStorage) {}
 
   private CsvInference() {}
 
-  /** Each file's schemas, one for each split. A file that could not be read is left out. */
-  static IdentityHashMap<FileStatus, List<StructType>> infer(
-      SparkSession session, HadoopFsRelation relation, List<FileStatus> files) {
+  /** Passes on each file's columns, once for each split, or its failure. */
+  static void infer(
+      SparkSession session,
+      HadoopFsRelation relation,
+      List<FileStatus> files,
+      BiConsumer<FileStatus, List<FileColumns>> onRead,
+      BiConsumer<FileStatus, Failure> onFailure) {
     Map<String, String> changed = new HashMap<>(Scala.javaMap(relation.options()));
     changed.keySet().removeIf(name -> name.equalsIgnoreCase("mode"));
+    changed.put("mapreduce.input.linerecordreader.line.maxlength", "" + MOST_BYTES_IN_A_LINE);
     scala.collection.immutable.Map<String, String> options = Scala.map(changed);
     // Strings travel to and from executors under any serializer that the user has chosen.
     List<String> splits = new ArrayList<>();
@@ -74,28 +91,40 @@ final class CsvInference {
             && files.stream().allMatch(file -> endsAtItsLength(relation, file));
     CsvFiles reader =
         new CsvFiles(
-            session,
-            options,
-            small ? () -> hadoop : HadoopSettings.broadcast(session, hadoop),
-            List.of(relation.dataSchema().fieldNames()));
+            session, options, small ? () -> hadoop : HadoopSettings.broadcast(session, hadoop));
     List<String> found =
         small ? onDriver(session, reader, splits) : inJob(session, reader, splits, bytes);
 
-    IdentityHashMap<FileStatus, List<StructType>> schemas = new IdentityHashMap<>();
-    Map<String, StructType> parsed = new HashMap<>();
-    List<FileStatus> unreadable = new ArrayList<>();
+    IdentityHashMap<FileStatus, List<String>> byFile = new IdentityHashMap<>();
     for (int i = 0; i < found.size(); i++) {
-      if (found.get(i).equals(UNREADABLE)) {
-        unreadable.add(owners.get(i));
-      } else {
-        schemas
-            .computeIfAbsent(owners.get(i), file -> new ArrayList<>(1))
-            .add(
-                parsed.computeIfAbsent(found.get(i), json -> (StructType) DataType.fromJson(json)));
-      }
+      byFile.computeIfAbsent(owners.get(i), file -> new ArrayList<>(1)).add(found.get(i));
     }
-    unreadable.forEach(schemas::remove);
-    return schemas;
+    Map<String, FileColumns> parsed = new HashMap<>();
+    Function<String, FileColumns> parse =
+        json -> FileColumns.of((StructType) DataType.fromJson(json));
+    byFile.forEach(
+        (file, results) ->
+            results.stream()
+                .filter(result -> result.startsWith(DAMAGED) || result.startsWith(REFUSED))
+                .findFirst()
+                .ifPresentOrElse(
+                    failed ->
+                        onFailure.accept(
+                            file, new Failure(failed.substring(1), failed.startsWith(REFUSED))),
+                    () ->
+                        onRead.accept(
+                            file,
+                            results.stream()
+                                .map(json -> parsed.computeIfAbsent(json, parse))
+                                .toList())));
+  }
+
+  /** Spark reports a cancelled job as a failure like any other. */
+  static void throwIfCancelled(Exception failure) {
+    if (failure instanceof InterruptedException
+        || String.valueOf(failure.getMessage()).matches("(?s)(\\[\\w+\\] )?Job \\d+ cancelled.*")) {
+      throw new CancellationException("The query was cancelled while it read columns: " + failure);
+    }
   }
 
   /** Spark picks a codec by the name, and reads a compressed or multi-line file to its real end. */
@@ -108,13 +137,18 @@ final class CsvInference {
       SparkSession session, CsvFiles reader, List<String> splits, long bytes) {
     int tasks =
         (int) Math.min(splits.size(), 1 + splits.size() / FILES_PER_TASK + bytes / SPLIT_BYTES);
-    return SQLExecution.withSQLConfPropagated(
-        Sessions.classic(session),
-        () ->
-            JavaSparkContext.fromSparkContext(session.sparkContext())
-                .parallelize(splits, tasks)
-                .map(split -> inferSplit(reader, split))
-                .collect());
+    try {
+      return SQLExecution.withSQLConfPropagated(
+          Sessions.classic(session),
+          () ->
+              JavaSparkContext.fromSparkContext(session.sparkContext())
+                  .parallelize(splits, tasks)
+                  .map(split -> inferSplit(reader, split))
+                  .collect());
+    } catch (Exception e) {
+      throwIfCancelled(e);
+      return Collections.nCopies(splits.size(), REFUSED + e);
+    }
   }
 
   /** Spark's readers leave closing their streams to a task, so this poses as one. */
@@ -140,41 +174,38 @@ final class CsvInference {
                   SparkPath.fromUrlString(parts[2]),
                   Long.parseLong(parts[0]),
                   Long.parseLong(parts[1])),
+              () -> asText(List.of()),
               CsvInference::asText);
-      return typesOf(opened, new CSVInferSchema(reader.options())).json();
+      return typesOf(opened, reader.options()).json();
     } catch (Exception e) {
-      // The scan reports this itself, if it comes to read the file.
-      if (ExceptionUtils.indexOfType(e, FileNotFoundException.class) < 0) {
-        Log.warn("Cannot infer from " + parts[2], e);
-      }
-      return UNREADABLE;
+      return (FileSchemas.isFaultOfStorage(e) ? REFUSED : DAMAGED) + e;
     }
   }
 
   private static CsvFiles.Layout asText(List<String> header) {
     StructType text =
         new StructType(
-            header.stream()
-                .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true))
+            IntStream.range(0, header.size())
+                .mapToObj(i -> DataTypes.createStructField(" " + i, DataTypes.StringType, true))
                 .toArray(StructField[]::new));
     return new CsvFiles.Layout(text, text, List.of());
   }
 
   /** A column with no value keeps the null type, which says nothing about other files. */
-  private static StructType typesOf(CsvFiles.Opened opened, CSVInferSchema inference) {
-    String[] names = opened.layout().columns().fieldNames();
-    DataType[] types = new DataType[names.length];
+  private static StructType typesOf(CsvFiles.Opened opened, CSVOptions options) {
+    CSVInferSchema inference = new CSVInferSchema(options);
+    List<String> header = opened.header();
+    DataType[] types = new DataType[header.size()];
     Arrays.fill(types, DataTypes.NullType);
-    String[] values = new String[names.length];
+    String[] values = new String[header.size()];
     for (Iterator<InternalRow> rows = opened.rows(); rows.hasNext(); ) {
       InternalRow row = rows.next();
       Arrays.setAll(values, i -> row.isNullAt(i) ? "" : row.getString(i));
-      types = inference.inferRowType(types, values);
+      // Spark's inference leaves out a header that is repeated, as in files that were joined.
+      if (options.multiLine() || !header.equals(Arrays.asList(values))) {
+        types = inference.inferRowType(types, values);
+      }
     }
-    StructType schema = new StructType();
-    for (int i = 0; i < names.length; i++) {
-      schema = schema.add(names[i], types[i]);
-    }
-    return schema;
+    return new FileColumns(header, List.of(types)).schema();
   }
 }

@@ -1,60 +1,54 @@
 package dev.freshet.spark.columns;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
-/** What some files hold. It is filled once, and only read after that. */
+/** The distinct columns that some files have. It is filled once, and only read after that. */
 final class FoundSchemas {
-  private final IdentityHashMap<StructType, Path> firstPaths = new IdentityHashMap<>(2);
-  private long oldest = Long.MAX_VALUE;
-  private boolean complete = true;
+  /** The files that have the same columns. */
+  record Kind(FileColumns columns, Path firstPath, int files) {
+    private Kind and(Kind other) {
+      Path first = firstPath.compareTo(other.firstPath) <= 0 ? firstPath : other.firstPath;
+      return new Kind(columns, first, files + other.files);
+    }
+  }
+
+  /** Equal columns are one object, so that a table of many partitions is summed quickly. */
+  private final IdentityHashMap<FileColumns, Kind> kinds = new IdentityHashMap<>(2);
+
+  private boolean settled = true;
 
   static FoundSchemas sum(Collection<FoundSchemas> parts) {
     FoundSchemas sum = new FoundSchemas();
     for (FoundSchemas part : parts) {
-      part.firstPaths.forEach(sum::add);
-      sum.oldest = Math.min(sum.oldest, part.oldest);
-      sum.complete &= part.complete;
+      part.kinds.forEach((columns, kind) -> sum.kinds.merge(columns, kind, Kind::and));
+      sum.settled &= part.settled;
     }
     return sum;
   }
 
-  /** Takes null for a file that could not be read. */
-  void add(FileStatus file, @Nullable List<StructType> schemas) {
-    oldest = Math.min(oldest, file.getModificationTime());
-    if (schemas == null) {
-      complete = false;
-    } else {
-      schemas.forEach(schema -> add(schema, file.getPath()));
-    }
+  void add(FileStatus file, FileColumns columns) {
+    kinds.merge(columns, new Kind(columns, file.getPath(), 1), Kind::and);
   }
 
-  private void add(StructType schema, Path path) {
-    firstPaths.merge(schema, path, (a, b) -> a.compareTo(b) <= 0 ? a : b);
+  /** Notes a file that storage refused, and that is to be tried again. */
+  void unsettle() {
+    settled = false;
   }
 
-  /** The distinct schemas, in the order of the first path that has each. */
-  List<StructType> schemas() {
-    return firstPaths.entrySet().stream()
-        .sorted(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey)
-        .distinct()
-        .toList();
+  /** Whether nothing is left to read, given the headers whose files must be read in full. */
+  boolean isSettled(Predicate<List<String>> needsTypes) {
+    return settled
+        && kinds.keySet().stream().noneMatch(c -> c.types() == null && needsTypes.test(c.names()));
   }
 
-  /** When the oldest file was written. */
-  long oldest() {
-    return oldest;
-  }
-
-  /** False if a file could not be read, so that the next query tries again. */
-  boolean isComplete() {
-    return complete;
+  /** In the order of their first paths, so that every driver adds columns in the same order. */
+  List<Kind> kinds() {
+    return kinds.values().stream().sorted(Comparator.comparing(Kind::firstPath)).toList();
   }
 }

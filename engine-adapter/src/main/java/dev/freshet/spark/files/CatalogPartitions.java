@@ -4,22 +4,34 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.listing.Age;
+import dev.freshet.spark.listing.Contents;
 import dev.freshet.spark.listing.Directory;
 import dev.freshet.spark.listing.Listing;
+import dev.freshet.spark.listing.Selection;
 import dev.freshet.spark.shim.SourceOptions;
+import dev.freshet.spark.statement.Baseline;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -34,6 +46,8 @@ import scala.Option;
 
 /** A relation whose partitions the metastore lists. Each partition has a listing of its own. */
 public final class CatalogPartitions implements TableFiles {
+  private static final Duration RETRY = Duration.ofMinutes(1);
+
   /** Spark lists a metastore's partitions without the table's options, such as pathGlobFilter. */
   private static final scala.collection.immutable.Map<String, String> NO_OPTIONS =
       Scala.map(Map.<String, String>of());
@@ -47,10 +61,18 @@ public final class CatalogPartitions implements TableFiles {
     /** Where each entry that Freshet has put in Spark's cache of files came from. */
     final Cache<FileStatus[], Snapshot> givenToSpark = Caches.builder().weakKeys().build();
 
+    /** The partitions that could not be listed lately, such as those that the user may not read. */
+    final Cache<Listing, Boolean> unlistable;
+
+    volatile Age everyPartitionChecked;
+    volatile Baseline hadNoStreamLog;
     volatile WeakReference<PinnedPartitions> pins = new WeakReference<>(null);
     volatile WeakReference<FreshetCatalogIndex> index = new WeakReference<>(null);
 
     Memory(StorageMonitor monitor, CatalogFileIndex stock) {
+      unlistable = Caches.builder().ticker(monitor.ticker()).expireAfterWrite(RETRY).build();
+      hadNoStreamLog = Baseline.now(monitor);
+      everyPartitionChecked = hadNoStreamLog.age();
       root = monitor.locate(new Path(stock.table().location()));
       roots = new Roots(monitor, stock.hadoopConf(), SourceOptions.hiddenNames(NO_OPTIONS));
     }
@@ -84,15 +106,79 @@ public final class CatalogPartitions implements TableFiles {
   }
 
   @Override
-  public Whole whole(Statement statement) {
-    Selected all = selectNow(statement, List.of());
+  public Whole whole(Statement statement, PartitionFilter read) {
+    List<CatalogTablePartition> known = registered(List.of());
+    known.addAll(unregistered(statement, List.of(), known).fitting());
+    List<PartitionPath> partitions = paths(known);
+    List<Listing> listings = listings(statement, partitions);
+    Map<Path, Snapshot> files = new HashMap<>();
+    if (!listings.isEmpty()) {
+      List<Listing> due = listings.stream().filter(isDue(statement, partitions, read)).toList();
+      Map<Listing, Contents> found =
+          statement.readWherePossible(due, memory.root.orElse(listings.get(0).location()));
+      due.stream()
+          .filter(at -> !found.containsKey(at))
+          .forEach(at -> memory.unlistable.put(at, true));
+      for (Listing listing : listings) {
+        Contents contents =
+            Objects.requireNonNullElseGet(
+                found.get(listing), () -> listing.lastSeen().orElse(Contents.EMPTY));
+        files.put(listing.storage().root(), new Snapshot(listing, contents));
+      }
+    }
+    Selected all = new Selected(partitions, files);
     return new Whole(all, () -> groups(all));
+  }
+
+  /** Which listings must be up to date before columns are learnt from them. */
+  private Predicate<Listing> isDue(
+      Statement statement, List<PartitionPath> partitions, PartitionFilter read) {
+    Predicate<Listing> listable = listing -> memory.unlistable.getIfPresent(listing) == null;
+    if (read.admitsAll()
+        || memory.root.filter(root -> statement.coverage(root).isLive()).isPresent()) {
+      return listable;
+    }
+    if (memory.everyPartitionChecked.expired(statement.startedAt(), statement.maxAge())) {
+      memory.everyPartitionChecked = Age.startingAt(statement.startedAt());
+      return listable;
+    }
+    Predicate<InternalRow> admits = read.compile();
+    Set<Path> admitted =
+        partitions.stream()
+            .filter(partition -> admits.test(partition.values()))
+            .map(PartitionPath::path)
+            .collect(Collectors.toSet());
+    return listable.and(listing -> admitted.contains(listing.storage().root()));
+  }
+
+  /** No lookup lists this table's root, so storage is asked on an event and at the maximum age. */
+  @Override
+  public boolean hasBecomeStreamOutput(Statement statement) {
+    Baseline last = memory.hadNoStreamLog;
+    Optional<Location> log = memory.root.map(root -> root.resolve(Selection.STREAM_LOG));
+    log.ifPresent(statement::coverage);
+    boolean inDoubt =
+        log.isPresent()
+            && (last.changesHeardOf(statement, log.get()) > 0
+                || last.age().expired(statement.startedAt(), statement.maxAge()));
+    if (!inDoubt || !NewIndexes.readsStreamLogs(session)) {
+      return false;
+    }
+    Baseline now = Baseline.now(statement.monitor());
+    Path path = new Path(new Path(table.location()), Selection.STREAM_LOG);
+    FileSystem storage = memory.roots.fileSystem(path);
+    statement.cost(memory.root.orElseThrow()).storageCalls(1);
+    boolean exists = statement.monitor().callStorage(List.of(path), storage::exists).get(0);
+    if (!exists) {
+      memory.hadNoStreamLog = now;
+    }
+    return exists;
   }
 
   /** Whether Spark's own index would give a query other files than storage holds. */
   public boolean sparkIsBehind(Statement statement, PartitionFilter filter) {
     List<CatalogTablePartition> registered = registered(filter.conditions());
-    if (!unregistered(statement, filter.conditions(), registered).isEmpty()) {
+    if (!unregistered(statement, filter.conditions(), registered).fitting().isEmpty()) {
       return true;
     }
     FileStatusCache sparks = sparksCache();
@@ -120,7 +206,7 @@ public final class CatalogPartitions implements TableFiles {
 
   List<PartitionPath> partitions(Statement statement, List<Expression> filters) {
     List<CatalogTablePartition> selected = registered(filters);
-    selected.addAll(unregistered(statement, filters, selected));
+    selected.addAll(unregistered(statement, filters, selected).allOrThrow());
     return paths(selected);
   }
 
@@ -131,14 +217,14 @@ public final class CatalogPartitions implements TableFiles {
             state.conf(), state.catalog(), table, Scala.<Expression>seq(filters)));
   }
 
-  private List<CatalogTablePartition> unregistered(
+  private UnregisteredPartitions.Found unregistered(
       Statement statement, List<Expression> filters, List<CatalogTablePartition> registered) {
     if (!Scala.flag(table.properties(), "discover.partitions") || memory.root.isEmpty()) {
-      return List.of();
+      return new UnregisteredPartitions.Found(List.of(), List.of());
     }
     List<String> glob = Collections.nCopies(table.partitionColumnNames().size(), "*=*");
     Listing directories = listing(new Path(table.location()), glob).orElseThrow();
-    return new UnregisteredPartitions(table, timeZone(), statement.monitor().warnings())
+    return new UnregisteredPartitions(table, timeZone())
         .find(statement, directories, filters, registered);
   }
 

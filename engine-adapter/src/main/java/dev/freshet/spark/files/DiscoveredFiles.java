@@ -71,26 +71,41 @@ public final class DiscoveredFiles implements TableFiles {
   @Override
   public Inputs current(Statement statement, Supplier<List<PartitionFilter>> filters) {
     Object sparksListing = ListedFiles.listingOf(stock);
-    FileIndex index;
+    return new ListedFiles(stock, sparksListing, currentIndex(statement, filters));
+  }
+
+  private FileIndex currentIndex(Statement statement, Supplier<List<PartitionFilter>> filters) {
+    List<Contents> contents;
     try {
-      index = memory.beyondRepair ? listAnew() : indexOf(read(statement, filters));
+      if (memory.beyondRepair) {
+        return listAnew();
+      }
+      contents = read(statement, filters);
+      if (!hasBecomeStreamOutput(statement)) {
+        return indexOf(contents);
+      }
     } catch (RuntimeException e) {
+      String message = "Could not repair " + source.roots().get(0) + ", so Spark lists it afresh";
+      statement.monitor().warnings().survive(message, e);
       // If this fails too, so would a new application.
-      index = listAnew();
-      statement
-          .monitor()
-          .warnings()
-          .once("Could not repair " + source.roots().get(0) + ", so Spark lists it afresh", e);
+      return listAnew();
     }
-    return new ListedFiles(stock, sparksListing, index);
+    return NewIndexes.resolve(source);
   }
 
   @Override
-  public Whole whole(Statement statement) {
+  public boolean hasBecomeStreamOutput(Statement statement) {
+    return memory.listings.size() == 1
+        && memory.listings.get(0).lastSeen().filter(Contents::hasStreamLog).isPresent()
+        && NewIndexes.readsStreamLogs(statement.session());
+  }
+
+  @Override
+  public Whole whole(Statement statement, PartitionFilter read) {
     if (memory.beyondRepair) {
       return new Whole(new Object(), () -> List.of(FileGroup.of(listAnew())));
     }
-    List<Contents> contents = read(statement, () -> List.of(PartitionFilter.NONE));
+    List<Contents> contents = read(statement, () -> List.of(read));
     return new Whole(contents, () -> indexOf(contents).groups());
   }
 
@@ -173,11 +188,12 @@ public final class DiscoveredFiles implements TableFiles {
         relation.sparkSession(), stock, parameters(), types, tree, partitions);
   }
 
-  /** The index that a new application would build, unless the relation's columns cannot read it. */
+  /** The index that a new application would build. */
   private FileIndex listAnew() {
     List<Path> roots =
         source.glob().map(glob -> Roots.matches(glob, stock.hadoopConf())).orElse(source.roots());
-    FileIndex index =
+    return NewIndexes.ifItFits(
+        source,
         new InMemoryFileIndex(
             relation.sparkSession(),
             Scala.<Path>seq(roots),
@@ -185,11 +201,7 @@ public final class DiscoveredFiles implements TableFiles {
             Option.apply(relation.schema()),
             NoopCache$.MODULE$,
             Option.empty(),
-            Option.empty());
-    boolean fits =
-        index.partitionSchema().size() == relation.partitionSchema().size()
-            || index.inputFiles().length == 0;
-    return fits ? index : stock;
+            Option.empty()));
   }
 
   private Map<String, String> parameters() {

@@ -21,6 +21,16 @@ public interface Inputs {
   /** The inputs of a cache entry that Spark has emptied and is planning again. */
   Inputs forRefill();
 
+  /** Whether Spark has refreshed the index since these inputs were made. */
+  default boolean wasRefreshed() {
+    return false;
+  }
+
+  /** Whether what these inputs have yet to read is as storage has it. This may call storage. */
+  default boolean unreadFilesAreCurrent(Statement now) {
+    return true;
+  }
+
   /** Whether data cached from these inputs is right for a new lookup. This may call storage. */
   default boolean sameAs(Inputs fresh, Statement now) {
     return changesUpTo(fresh, now) == 0;

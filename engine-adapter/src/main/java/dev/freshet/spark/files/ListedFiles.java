@@ -2,7 +2,6 @@ package dev.freshet.spark.files;
 
 import dev.freshet.client.Changes;
 import dev.freshet.client.protocol.Location;
-import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Scala;
 import dev.freshet.spark.listing.Directory;
 import dev.freshet.spark.relation.DataRelation;
@@ -16,11 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.execution.datasources.FileIndex;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /** The inputs of a relation whose files were all known when it was looked up. */
 public final class ListedFiles implements Inputs {
@@ -32,6 +29,7 @@ public final class ListedFiles implements Inputs {
 
   private final FileIndex sparks;
   private final Object sparksListing;
+  private final Object sparksListingAtStart;
   private final @Nullable FileIndex own;
   private volatile @Nullable Fill fill;
 
@@ -44,6 +42,7 @@ public final class ListedFiles implements Inputs {
   ListedFiles(FileIndex sparks, Object sparksListing, @Nullable FileIndex own) {
     this.sparks = sparks;
     this.sparksListing = sparksListing;
+    this.sparksListingAtStart = listingOf(sparks);
     this.own = own;
   }
 
@@ -58,20 +57,17 @@ public final class ListedFiles implements Inputs {
       return Optional.empty();
     }
     FileIndex index = relation.index();
-    HadoopFsRelation files = relation.files();
-    FileIndex rebuilt =
-        Internals.create(
-            index.getClass(),
-            files.sparkSession(),
-            relation.roots().get(0),
-            files.options(),
-            Option.apply(files.schema()));
-    return Optional.of(new ListedFiles(index, listingOf(index), rebuilt));
+    return Optional.of(new ListedFiles(index, listingOf(index), NewIndexes.resolve(relation)));
   }
 
   /** An object that Spark replaces whenever it refreshes the index. */
   static Object listingOf(FileIndex index) {
     return index instanceof InMemoryFileIndex listed ? listed.leafFiles() : index;
+  }
+
+  @Override
+  public boolean wasRefreshed() {
+    return listingOf(sparks) != sparksListingAtStart;
   }
 
   private boolean sparkRefreshed() {

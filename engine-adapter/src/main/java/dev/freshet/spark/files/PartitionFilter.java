@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -17,6 +18,9 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** The conditions of a statement that a relation's partition values alone decide. */
 public record PartitionFilter(List<Expression> conditions, List<Attribute> columns) {
@@ -52,6 +56,13 @@ public record PartitionFilter(List<Expression> conditions, List<Attribute> colum
             || part instanceof IsNull
             || part instanceof IsNotNull;
     return known && Scala.list(part.children()).stream().allMatch(child -> isPlain(child, columns));
+  }
+
+  /** A constant as a value of a column's type, or null if it is none. */
+  public static @Nullable Object tryCast(Literal value, DataType type, String timeZone) {
+    return Cast.canAnsiCast(value.dataType(), type)
+        ? new Cast(value, type, Option.apply(timeZone), EvalMode.TRY()).eval(InternalRow.empty())
+        : null;
   }
 
   boolean admitsAll() {

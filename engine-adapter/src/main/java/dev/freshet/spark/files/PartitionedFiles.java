@@ -54,7 +54,7 @@ final class PartitionedFiles implements Inputs {
         return table.index(answer(filters));
       } catch (UncheckedIOException | LinkageError e) {
         String name = index.table().identifier().toString();
-        lookup.monitor().warnings().once("Could not repair " + name + ", so Spark lists it", e);
+        lookup.monitor().warnings().survive("Could not repair " + name + ", so Spark lists it", e);
       }
     }
     answersAreIncomplete = true;
@@ -66,12 +66,22 @@ final class PartitionedFiles implements Inputs {
     List<PartitionPath> partitions = table.partitions(now, filters);
     CatalogPartitions.Selected selected =
         new CatalogPartitions.Selected(partitions, pins.read(now, table.listings(now, partitions)));
-    if (answers.size() < MOST_ANSWERS) {
-      answers.putIfAbsent(filters, selected);
-    } else if (!answers.containsKey(filters)) {
+    if (answers.size() >= MOST_ANSWERS && !answers.containsKey(filters)) {
+      answersAreIncomplete = true;
+      return selected;
+    }
+    CatalogPartitions.Selected earlier = answers.put(filters, selected);
+    if (earlier != null && !areAlike(earlier, selected)) {
+      // Spark has moved these inputs, and cached data may rest on either answer.
       answersAreIncomplete = true;
     }
     return selected;
+  }
+
+  private static boolean areAlike(
+      CatalogPartitions.Selected one, CatalogPartitions.Selected other) {
+    return Set.copyOf(one.partitions()).equals(Set.copyOf(other.partitions()))
+        && Snapshot.changedFiles(one.files(), other.files()) == 0;
   }
 
   private synchronized CatalogFileIndex fallback() {
@@ -95,22 +105,22 @@ final class PartitionedFiles implements Inputs {
   }
 
   @Override
+  public boolean wasRefreshed() {
+    return pins.holdNothing();
+  }
+
+  /** They will be read from pins that other lookups may have made. */
+  @Override
+  public boolean unreadFilesAreCurrent(Statement now) {
+    return pins.holdNothing() || pins.areCurrent(now);
+  }
+
+  @Override
   public boolean sameAs(Inputs fresh, Statement now) {
-    if (answersAreIncomplete || !(fresh instanceof PartitionedFiles that)) {
-      return false;
-    }
-    if (answers.isEmpty()) {
-      // The entry is still to be filled, from pins that other lookups may have made.
-      return pins.holdNothing() || pins.areCurrent(now);
-    }
-    return answers.entrySet().stream()
-        .allMatch(
-            answer -> {
-              CatalogPartitions.Selected then = answer.getValue();
-              CatalogPartitions.Selected found = that.table.selectNow(now, answer.getKey());
-              return Set.copyOf(then.partitions()).equals(Set.copyOf(found.partitions()))
-                  && Snapshot.changedFiles(then.files(), found.files()) == 0;
-            });
+    return !answersAreIncomplete
+        && fresh instanceof PartitionedFiles that
+        && answers.entrySet().stream()
+            .allMatch(then -> areAlike(then.getValue(), that.table.selectNow(now, then.getKey())));
   }
 
   @Override

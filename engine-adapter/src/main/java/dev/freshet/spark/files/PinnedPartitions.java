@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import org.apache.commons.lang3.function.Failable;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.execution.datasources.FileStatusCache;
@@ -68,7 +67,7 @@ final class PinnedPartitions {
   }
 
   Map<Path, Snapshot> read(Statement statement, List<Listing> listings) {
-    Failable.run(reading::lockInterruptibly);
+    statement.monitor().lock(reading);
     try {
       Map<Path, Snapshot> files = new HashMap<>();
       List<Listing> unread = new ArrayList<>();

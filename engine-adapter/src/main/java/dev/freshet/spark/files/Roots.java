@@ -89,7 +89,7 @@ public final class Roots {
     return listings;
   }
 
-  private FileSystem fileSystem(Path path) {
+  FileSystem fileSystem(Path path) {
     return fileSystems.computeIfAbsent(
         path.toUri().getScheme() + "://" + path.toUri().getAuthority(),
         key -> {

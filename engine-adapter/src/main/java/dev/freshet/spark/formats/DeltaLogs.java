@@ -7,8 +7,10 @@ import dev.freshet.spark.files.Inputs;
 import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.statement.Baseline;
+import dev.freshet.spark.statement.Cost;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Features;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -25,6 +27,11 @@ public final class DeltaLogs {
   }
 
   private final Cache<Object, Update> updates = Caches.builder().weakKeys().build();
+  private final Features features;
+
+  public DeltaLogs(Features features) {
+    this.features = features;
+  }
 
   public static boolean toleratesStaleness(SparkSession session) {
     String limit =
@@ -32,8 +39,11 @@ public final class DeltaLogs {
     return !limit.equals("0") && !limit.matches("\\s*0+\\s*[a-zA-Z]*\\s*");
   }
 
-  public static boolean isTimeTravel(DataRelation relation) {
-    return Internals.<Option<Object>>call(relation.index(), "versionToUse").isDefined();
+  public boolean isTimeTravel(DataRelation relation) {
+    return features.use(
+        Features.Feature.DELTA,
+        () -> Internals.<Option<Object>>call(relation.index(), "versionToUse").isDefined(),
+        () -> false);
   }
 
   /**
@@ -43,26 +53,27 @@ public final class DeltaLogs {
    *     log unless the session has a staleness limit
    */
   public Inputs current(Statement statement, DataRelation relation, boolean justResolved) {
-    Object log = Internals.call(relation.index(), "deltaLog");
-    if (!justResolved || toleratesStaleness(statement.session())) {
-      catchUp(statement, log, (known, roots) -> known.isBehind(statement, roots));
-    }
-    return new DeltaVersion(log);
+    return features.use(
+        Features.Feature.DELTA,
+        () -> {
+          Object log = Internals.call(relation.index(), "deltaLog");
+          if (!justResolved || toleratesStaleness(statement.session())) {
+            catchUp(statement, log, (known, roots) -> known.isBehind(statement, roots));
+          }
+          return new DeltaVersion(log);
+        },
+        () -> UnknownVersion.of(statement, relation));
   }
 
   /** Reads the logs that are known to have changed, before a statement takes columns from one. */
   public void catchUpChanged(Statement statement) {
-    for (Object log : updates.asMap().keySet()) {
-      catchUp(
-          statement,
-          log,
-          (known, roots) ->
-              roots.stream()
-                  .anyMatch(
-                      root ->
-                          statement.coverage(root).state() != Coverage.State.UNWATCHED
-                              && known.changesHeardOf(statement, root) > 0));
-    }
+    BiPredicate<Baseline, List<Location>> heardOf =
+        (known, roots) ->
+            statement.coverage(roots.get(0)).state() != Coverage.State.UNWATCHED
+                && known.changesHeardOf(statement, roots.get(0)) > 0;
+    features.run(
+        Features.Feature.DELTA,
+        () -> updates.asMap().keySet().forEach(log -> catchUp(statement, log, heardOf)));
   }
 
   private void catchUp(
@@ -77,10 +88,12 @@ public final class DeltaLogs {
       statement.coverage(roots.get(0));
       if (update.baseline == null || isBehind.test(update.baseline, roots)) {
         Baseline before = Baseline.now(statement.monitor());
-        Internals.call(log, "update", false, Option.empty(), Option.empty());
+        // Its first parameter accepts a stale answer. The others are options, and vary by release.
+        Internals.callWithNoOptions(log, "update", false);
         update.baseline = before;
-        long elapsed = statement.monitor().ticker().read() - before.age().since();
-        statement.cost(roots.get(0).parent().orElseThrow()).refreshed(0, elapsed);
+        Cost cost = statement.cost(roots.get(0).parent().orElseThrow());
+        cost.refreshed(0);
+        cost.add(Cost.Count.NANOS, statement.monitor().ticker().read() - before.age().since());
       }
     }
   }

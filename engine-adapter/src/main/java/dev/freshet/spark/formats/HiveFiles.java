@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -35,20 +36,20 @@ public final class HiveFiles implements Inputs {
   private static final Found UNKNOWN = new Found(Set.of("unknown"), Map.of());
 
   private final CatalogTable table;
-  private volatile @Nullable Found beforeFill;
+  private final AtomicReference<@Nullable Found> beforeFill = new AtomicReference<>();
 
   public HiveFiles(CatalogTable table) {
     this.table = table;
   }
 
   @Override
-  public synchronized void beforeCacheIsRead(Supplier<Statement> now) {
-    if (beforeFill == null) {
+  public void beforeCacheIsRead(Supplier<Statement> now) {
+    if (beforeFill.get() == null) {
       Found found = UNKNOWN;
       try {
         found = find(now.get());
       } finally {
-        beforeFill = found;
+        beforeFill.compareAndSet(null, found);
       }
     }
   }
@@ -65,7 +66,7 @@ public final class HiveFiles implements Inputs {
 
   @Override
   public int changesUpTo(Inputs fresh, Statement now) {
-    Found then = beforeFill;
+    Found then = beforeFill.get();
     if (then == null) {
       return 0;
     }

@@ -10,6 +10,7 @@ import dev.freshet.spark.settings.Setting;
 import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.status.Metrics;
 import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Features;
 import dev.freshet.spark.support.Log;
 import dev.freshet.spark.support.Warnings;
 import java.io.File;
@@ -35,7 +36,12 @@ final class Application extends SparkListener {
   /** The one static thing: Spark hands an extension nothing but a session. */
   private static final Map<SparkContext, Application> RUNNING = new ConcurrentHashMap<>();
 
+  /** Databricks' file indexes hold this class where Apache Spark's hold Hadoop's FileStatus. */
+  private static final String DATABRICKS_FILE_STATUS =
+      "org/apache/spark/sql/execution/datasources/SerializableFileStatus.class";
+
   private final SparkContext context;
+  private final Features features = new Features();
   private final Ticker ticker = Ticker.systemTicker();
   private final Warnings warnings = new Warnings(ticker);
   private final Cache<CacheManager, CacheLedger> ledgers = Caches.builder().weakKeys().build();
@@ -46,6 +52,7 @@ final class Application extends SparkListener {
 
   private volatile @Nullable ApplicationState state;
   private volatile boolean internalsLink = true;
+  private volatile @Nullable String unusableBecause;
 
   private Application(SparkContext context) {
     this.context = context;
@@ -73,26 +80,56 @@ final class Application extends SparkListener {
     return warnings;
   }
 
-  /** The shared state, started on first use. Empty while no Kafka server is set. */
+  Features features() {
+    return features;
+  }
+
+  /** The shared state, started on first use. Empty for the reason that {@link #whyOff} gives. */
   Optional<ApplicationState> state(SparkSession session) {
-    if (state == null && !context.isStopped()) {
+    if (state == null && unusableBecause == null && !context.isStopped()) {
       if (Setting.SERVERS.in(session).isEmpty()) {
         warnings.once("Freshet is loaded but does nothing: set " + Setting.SERVERS.key());
       } else {
         connect(session);
       }
     }
-    return Optional.ofNullable(state);
+    return unusableBecause == null ? Optional.ofNullable(state) : Optional.empty();
+  }
+
+  String whyOff() {
+    return Objects.requireNonNullElse(unusableBecause, Setting.SERVERS.key() + " is not set");
   }
 
   private synchronized void connect(SparkSession session) {
-    if (state == null) {
-      quietKafka();
-      StorageMonitor monitor =
-          new StorageMonitor(session, ticker, InstantSource.system(), warnings);
-      state = new ApplicationState(monitor);
-      shipJar();
-      context.env().metricsSystem().registerSource(new Metrics(monitor));
+    if (state != null || unusableBecause != null) {
+      return;
+    }
+    quietKafka();
+    features.run(Features.Feature.COLUMNS, this::shipJar);
+    checkInternals();
+    StorageMonitor monitor = null;
+    try {
+      StorageMonitor started =
+          new StorageMonitor(session, ticker, InstantSource.system(), warnings, features);
+      monitor = started;
+      state = new ApplicationState(started);
+      features.run(
+          Features.Feature.METRICS,
+          () -> context.env().metricsSystem().registerSource(new Metrics(started)));
+    } catch (LinkageError e) {
+      Optional.ofNullable(monitor).ifPresent(unused -> unused.client().close());
+      turnOff(e);
+    }
+  }
+
+  private void checkInternals() {
+    try {
+      CacheLedger.checkLinks();
+      if (SparkSession.class.getClassLoader().getResource(DATABRICKS_FILE_STATUS) != null) {
+        throw new LinkageError("Its file indexes hold " + DATABRICKS_FILE_STATUS);
+      }
+    } catch (LinkageError e) {
+      fallBackToPortable(e);
     }
   }
 
@@ -111,10 +148,20 @@ final class Application extends SparkListener {
   }
 
   /** Gives up on Spark's internals for the rest of the application. */
-  void fallBackToPortable(LinkageError cause) {
-    if (internalsLink) {
-      internalsLink = false;
+  void fallBackToPortable(Throwable cause) {
+    boolean isNews = internalsLink && unusableBecause == null;
+    internalsLink = false;
+    if (isNews) {
       Log.warn("This runtime's internals differ from Apache Spark's: using portable mode", cause);
+    }
+  }
+
+  /** Leaves the rest of the application as in stock Spark. */
+  synchronized void turnOff(Throwable cause) {
+    if (unusableBecause == null) {
+      unusableBecause = "not even portable mode links on this runtime: " + cause;
+      Log.warn("Freshet is off, because " + unusableBecause, cause);
+      Optional.ofNullable(state).ifPresent(running -> running.monitor().client().close());
     }
   }
 

@@ -12,8 +12,10 @@ import dev.freshet.spark.portable.PortableMode;
 import dev.freshet.spark.settings.Mode;
 import dev.freshet.spark.settings.Setting;
 import dev.freshet.spark.statement.Statement;
+import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.status.ShowFreshness;
 import dev.freshet.spark.status.Usage;
+import dev.freshet.spark.support.Features;
 import dev.freshet.spark.support.Warnings;
 import java.util.List;
 import java.util.Optional;
@@ -44,14 +46,18 @@ final class SessionAdapter {
     this.planIds = new PlanIds(session);
   }
 
-  Warnings warnings() {
+  Features features() {
+    return application.features();
+  }
+
+  private Warnings warnings() {
     return application.warnings();
   }
 
   /** Before a statement or a table's name is parsed. */
   void beforeName() {
-    reportMisspeltSettings();
     try {
+      reportMisspeltSettings();
       Parts own = parts().orElse(null);
       if (own == null) {
         return;
@@ -64,14 +70,16 @@ final class SessionAdapter {
       if (isIn(Mode.REPAIR) && DeltaLogs.toleratesStaleness(session)) {
         own.shared().deltaLogs().catchUpChanged(new Statement(session, own.shared().monitor()));
       }
-    } catch (Exception | LinkageError e) {
+    } catch (LinkageError | ClassCastException e) {
+      giveWay(e);
+    } catch (Exception e) {
       // This statement may have nothing to do with the table that failed.
-      warnings().once("Could not catch up on a table before parsing a statement", e);
+      warnings().survive("Could not catch up on a table before parsing a statement", e);
     }
   }
 
   void parsed(LogicalPlan statement) {
-    planIds.parsed(statement);
+    features().run(Features.Feature.STATUS, () -> planIds.parsed(statement));
   }
 
   /** In each round of the analyser. */
@@ -81,18 +89,17 @@ final class SessionAdapter {
 
   /** Once the analyser has resolved a statement, a view or a subquery. */
   LogicalPlan afterResolution(LogicalPlan plan) {
-    if (plan instanceof LogicalRelation) {
-      // A read by path is never parsed.
-      reportMisspeltSettings();
-    } else if (plan instanceof SetCommand set && set.kv().isDefined()) {
-      Setting.misspeltAmong(List.of(set.kv().get()._1())).forEach(warnings()::once);
+    // Delta resolves each clause of a MERGE in a plan of this name, and then throws the plan away.
+    if (plan.nodeName().equals("FakeLogicalPlan")) {
+      return plan;
     }
+    features().run(Features.Feature.SETTING_CHECKS, () -> reportMisspeltSettings(plan));
     return guarded(
         plan,
         own -> {
           if (usesLookups()) {
             LogicalPlan result = own.lookups().lookUp(plan);
-            usage.analysed(result);
+            features().run(Features.Feature.STATUS, () -> usage.analysed(result));
             return isIn(Mode.REPAIR)
                 ? new Descriptions(session, own.shared()).apply(result)
                 : result;
@@ -111,15 +118,17 @@ final class SessionAdapter {
     return guarded(
         plan,
         own -> {
-          Commands.announce(plan, session, own.shared().monitor());
+          StorageMonitor monitor = own.shared().monitor();
+          features()
+              .run(Features.Feature.OWN_WRITES, () -> Commands.announce(plan, session, monitor));
           if (Setting.ENABLED.in(session)) {
-            usage.planned(plan);
+            features().run(Features.Feature.STATUS, () -> usage.planned(plan));
           }
           if (isIn(Mode.PORTABLE)) {
             own.portable().beforeCacheLookup(plan);
           }
           // A DataFrame keeps its lookups when its session turns to another mode.
-          return usesLookups() || own.lookups().hasWorkIn(plan)
+          return usesLookups() || own.lookups().restsOnEarlierLookups(plan)
               ? own.lookups().prepare(plan, usesLookups())
               : plan;
         });
@@ -131,9 +140,9 @@ final class SessionAdapter {
         plan,
         own -> {
           if (isIn(Mode.PORTABLE)) {
-            own.portable().reportCachedData(plan);
+            features().run(Features.Feature.STATUS, () -> own.portable().reportCachedData(plan));
           }
-          if (usesLookups() || own.lookups().hasWorkIn(plan)) {
+          if (usesLookups() || own.lookups().restsOnEarlierLookups(plan)) {
             own.lookups().beforeRunning(plan);
           }
           return plan;
@@ -144,7 +153,7 @@ final class SessionAdapter {
   LogicalPlan showFreshness(List<String> name) {
     Parts own = parts().orElse(null);
     if (own == null) {
-      return ShowFreshness.whenOff(session, usage, name, Setting.SERVERS.key() + " is not set");
+      return ShowFreshness.whenOff(session, usage, name, application.whyOff());
     }
     return Setting.ENABLED.in(session)
         ? own.status().of(name, application.mode(session))
@@ -152,21 +161,24 @@ final class SessionAdapter {
             session, usage, name, Setting.ENABLED.key() + " is false in this session");
   }
 
-  /** Runs a hook, and gives way to portable mode if Spark's internals differ. */
+  /** Runs a hook. If Spark's internals differ, the query goes on in the next simpler mode. */
   private LogicalPlan guarded(LogicalPlan plan, Function<Parts, LogicalPlan> hook) {
-    // These must work under a wrong setting, because they are the way to mend it.
-    boolean changesSettings = plan instanceof SetCommand || plan instanceof ResetCommand;
-    Parts own = changesSettings ? null : parts().orElse(null);
-    if (own == null) {
-      return plan;
-    }
     try {
-      return hook.apply(own);
-    } catch (LinkageError e) {
+      // These must work under a wrong setting, because they are the way to mend it.
+      boolean changesSettings = plan instanceof SetCommand || plan instanceof ResetCommand;
+      return changesSettings ? plan : parts().map(hook).orElse(plan);
+    } catch (LinkageError | ClassCastException e) {
       boolean wasRepairing = isIn(Mode.REPAIR);
-      application.fallBackToPortable(e);
-      return wasRepairing ? own.portable().resolvedAgain(plan) : plan;
+      giveWay(e);
+      return wasRepairing ? guarded(plan, own -> own.portable().resolvedAgain(plan)) : plan;
     }
+  }
+
+  private void giveWay(Throwable mismatch) {
+    if (isIn(Mode.PORTABLE) || parts == null) {
+      application.turnOff(mismatch);
+    }
+    application.fallBackToPortable(mismatch);
   }
 
   private boolean usesLookups() {
@@ -177,15 +189,25 @@ final class SessionAdapter {
     return Setting.ENABLED.in(session) && application.mode(session) == mode;
   }
 
+  /** A read by path is never parsed, and the key of a SET is not among the settings yet. */
+  private void reportMisspeltSettings(LogicalPlan plan) {
+    if (plan instanceof LogicalRelation) {
+      reportMisspeltSettings();
+    } else if (plan instanceof SetCommand set && set.kv().isDefined()) {
+      Setting.misspeltAmong(List.of(set.kv().get()._1())).forEach(warnings()::once);
+    }
+  }
+
   private void reportMisspeltSettings() {
     Setting.misspeltIn(session).forEach(warnings()::once);
   }
 
   private Optional<Parts> parts() {
+    Optional<ApplicationState> shared = application.state(session);
     if (parts == null) {
-      application.state(session).ifPresent(this::build);
+      shared.ifPresent(this::build);
     }
-    return Optional.ofNullable(parts);
+    return shared.map(running -> parts);
   }
 
   private synchronized void build(ApplicationState shared) {

@@ -1,17 +1,20 @@
 package dev.freshet.spark.interop;
 
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Member;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableSupplier;
-import org.apache.commons.lang3.reflect.ConstructorUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import scala.Option;
 import scala.Product;
 
 /**
  * Reaches members that Spark keeps private, and Delta, which may be absent. A missing member is a
- * {@link LinkageError} like any other mismatch, and so leads to portable mode.
+ * {@link LinkageError} like any other mismatch.
  */
 @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
 public final class Internals {
@@ -19,6 +22,17 @@ public final class Internals {
 
   public static <T> T field(Object target, Class<?> owner, String name) {
     return (T) invoke(() -> FieldUtils.readField(owner.getDeclaredField(name), target, true));
+  }
+
+  /** Throws unless the class declares a field or method of this name. */
+  public static void require(Class<?> owner, String member) {
+    boolean declared =
+        Stream.<Member>concat(
+                Arrays.stream(owner.getDeclaredFields()), Arrays.stream(owner.getDeclaredMethods()))
+            .anyMatch(candidate -> candidate.getName().equals(member));
+    if (!declared) {
+      throw new LinkageError(owner.getName() + " has no " + member);
+    }
   }
 
   public static void setField(Object target, Class<?> owner, String name, Object value) {
@@ -33,15 +47,25 @@ public final class Internals {
     return (T) invoke(() -> MethodUtils.invokeMethod(target, true, method, arguments));
   }
 
-  /** A copy of a case class, whose later arguments differ between Spark lines. */
-  public static <T extends Product> T withFirstArgument(T original, Object first) {
-    List<Object> arguments = Plans.arguments(original);
-    arguments.set(0, first);
-    return call(original, "copy", arguments.toArray());
+  /** Calls a method that takes a flag and then any number of options, which are left empty. */
+  public static void callWithNoOptions(Object target, String method, boolean flag) {
+    int parameters =
+        Arrays.stream(target.getClass().getMethods())
+            .filter(candidate -> candidate.getName().equals(method))
+            .mapToInt(candidate -> candidate.getParameterCount())
+            .max()
+            .orElse(1);
+    Object[] arguments = new Object[parameters];
+    Arrays.setAll(arguments, i -> i == 0 ? flag : Option.empty());
+    call(target, method, arguments);
   }
 
-  public static <T> T create(Class<? extends T> type, Object... arguments) {
-    return (T) invoke(() -> ConstructorUtils.invokeConstructor(type, arguments));
+  /** A copy of a case class with one argument swapped. The others differ between Spark lines. */
+  public static <T extends Product> T withArgument(
+      T original, Object argument, Object replacement) {
+    List<Object> arguments = Plans.arguments(original);
+    arguments.set(arguments.indexOf(argument), replacement);
+    return call(original, "copy", arguments.toArray());
   }
 
   @SuppressWarnings("deprecation") // The replacement for rethrow is missing from Spark 3.5.

@@ -22,6 +22,11 @@ public final class Scala {
     return JavaConverters.asScalaBuffer(new ArrayList<T>(items)).toVector();
   }
 
+  /** A change to the list changes the buffer. */
+  public static <T> List<T> view(scala.collection.mutable.Buffer<T> items) {
+    return JavaConverters.bufferAsJavaList(items);
+  }
+
   public static <T> List<T> list(scala.collection.Iterable<T> items) {
     List<T> list = new ArrayList<>();
     for (Iterator<T> rest = items.iterator(); rest.hasNext(); ) {

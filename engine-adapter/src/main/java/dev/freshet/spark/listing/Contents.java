@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
  * nothing changes. A root that is one file is the entry "" of the directory "".
  */
 public final class Contents {
-  static final Contents EMPTY = new Contents(new TreeMap<>());
+  public static final Contents EMPTY = new Contents(new TreeMap<>(), false);
 
   private final NavigableMap<String, Directory> directories;
   private final String[] paths;
   private final Object[] versions;
 
-  private Contents(NavigableMap<String, Directory> directories) {
+  private final boolean hasStreamLog;
+
+  private Contents(NavigableMap<String, Directory> directories, boolean hasStreamLog) {
+    this.hasStreamLog = hasStreamLog;
     this.directories = directories;
     this.paths = directories.keySet().toArray(new String[0]);
     this.versions = directories.values().toArray();
@@ -31,6 +34,11 @@ public final class Contents {
   /** The directories that hold a file, by their path below the root. */
   public Map<String, Directory> directories() {
     return Collections.unmodifiableMap(directories);
+  }
+
+  /** Whether a stream writes here. Its log, and not this listing, then says which files count. */
+  public boolean hasStreamLog() {
+    return hasStreamLog;
   }
 
   public List<FileStatus> files() {
@@ -67,8 +75,9 @@ public final class Contents {
     return found;
   }
 
-  Contents with(Map<String, Directory> replacements) {
-    if (replacements.entrySet().stream().allMatch(e -> directory(e.getKey()) == e.getValue())) {
+  Contents with(Map<String, Directory> replacements, boolean streamLog) {
+    if (streamLog == hasStreamLog
+        && replacements.entrySet().stream().allMatch(e -> directory(e.getKey()) == e.getValue())) {
       return this;
     }
     NavigableMap<String, Directory> next = new TreeMap<>(directories);
@@ -80,7 +89,7 @@ public final class Contents {
             next.put(path, directory);
           }
         });
-    return new Contents(next);
+    return new Contents(next, streamLog);
   }
 
   /** The directories added, changed or removed since an earlier version. */

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
@@ -51,6 +52,11 @@ public final class Listing {
 
   public Location location() {
     return location;
+  }
+
+  /** The contents as storage last showed them, however long ago that was. */
+  public Optional<Contents> lastSeen() {
+    return Optional.ofNullable(state).map(State::contents);
   }
 
   /** The contents if they meet the requirement with no call to storage. */
@@ -156,7 +162,9 @@ public final class Listing {
       return relist(null, Set.of(), requirement.meter());
     }
     if (requirement.checkStorage()) {
-      return relist(known, requirement.unread(), requirement.meter());
+      // The directories that queries keep skipping have a maximum age too.
+      boolean expired = known.age().expired(requirement.startedAt(), requirement.maxAge());
+      return relist(known, expired ? Set.of() : requirement.unread(), requirement.meter());
     }
     if (known.age().expired(requirement.startedAt(), requirement.maxAge())) {
       return relistForAge(known, requirement.meter());
@@ -241,7 +249,7 @@ public final class Listing {
     State known = state;
     state = next;
     int changed = known == null ? 0 : next.contents().changedSince(known.contents()).size();
-    meter.refreshed(changed, context.ticker().read() - next.repairedAt());
+    meter.refreshed(changed);
     return next.contents();
   }
 

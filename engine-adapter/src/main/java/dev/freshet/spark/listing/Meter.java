@@ -5,5 +5,5 @@ public interface Meter {
   void storageCalls(int calls);
 
   /** A visit to storage has ended, and found this many files added, changed or removed. */
-  void refreshed(int changedFiles, long nanos);
+  void refreshed(int changedFiles);
 }

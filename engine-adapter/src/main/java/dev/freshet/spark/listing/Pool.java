@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -12,72 +13,121 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A fixed number of threads, which caps what one application asks of storage. Work must never wait
+ * Caps how many things of one kind an application asks of storage at a time. Work must never wait
  * for other work in the same pool, or the pool could starve itself.
  */
 public final class Pool implements Executor {
-
   /** Work that may fail on storage. */
   public interface Task<T, R> {
     R run(T input) throws IOException;
   }
 
-  private final ThreadPoolExecutor pool;
+  /** Waits until an attempt succeeds, or throws to give up. */
+  public interface Waiter {
+    void await(Attempt attempt) throws InterruptedException;
+  }
+
+  /** One bounded wait. */
+  public interface Attempt {
+    boolean succeedsWithin(long millis) throws InterruptedException;
+  }
+
+  private final ThreadPoolExecutor threads;
+  private final Semaphore running;
 
   @SuppressWarnings("deprecation") // The builder's replacement is missing from Spark 3.5.
-  public Pool(int threads) {
-    pool =
+  public Pool(int size) {
+    running = new Semaphore(size, true);
+    threads =
         new ThreadPoolExecutor(
-            threads,
-            threads,
+            size,
+            size,
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(),
             new BasicThreadFactory.Builder().namingPattern("freshet-io-%d").daemon(true).build());
-    pool.allowCoreThreadTimeOut(true);
+    threads.allowCoreThreadTimeOut(true);
   }
 
   @Override
   public void execute(Runnable work) {
-    pool.execute(work);
+    threads.execute(work);
   }
 
-  /** Runs a task on each input and returns the results in order. The first failure is thrown. */
-  public <T, R> List<R> map(Collection<T> inputs, Task<T, R> task) throws IOException {
-    List<R> results = new ArrayList<>(inputs.size());
-    if (inputs.size() == 1) {
-      results.add(task.run(inputs.iterator().next()));
-      return results;
-    }
-    // Feeding the pool a few at a time lets a small table overtake a huge one.
-    Semaphore room = new Semaphore(pool.getMaximumPoolSize());
-    List<Future<R>> futures = new ArrayList<>(inputs.size());
+  /** For a thread of another pool. It runs a single task itself, and only an interrupt stops it. */
+  <T, R> List<R> map(Collection<T> inputs, Task<T, R> task) throws IOException {
     try {
-      for (T input : inputs) {
-        room.acquire();
-        futures.add(
-            pool.submit(
-                () -> {
-                  try {
-                    return task.run(input);
-                  } finally {
-                    room.release();
-                  }
-                }));
+      return inputs.size() == 1
+          ? List.of(inTurn(task, inputs.iterator().next()))
+          : map(inputs, task, attempt -> attempt.succeedsWithin(Long.MAX_VALUE));
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  /**
+   * Runs a task on each input, and returns the results in order. At the first failure, or when the
+   * waiter gives up, running tasks are interrupted and no more start.
+   */
+  public <T, R> List<R> map(Collection<T> inputs, Task<T, R> task, Waiter waiter)
+      throws IOException, InterruptedException {
+    Semaphore finished = new Semaphore(0);
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    List<Future<R>> futures = new ArrayList<>(inputs.size());
+    Iterator<T> rest = inputs.iterator();
+    try {
+      for (int done = 0; done < inputs.size() && failure.get() == null; done++) {
+        // Feeding the pool a few at a time lets a small table overtake a huge one.
+        while (rest.hasNext() && futures.size() - done < threads.getMaximumPoolSize()) {
+          futures.add(submit(task, rest.next(), failure, finished));
+        }
+        waiter.await(millis -> finished.tryAcquire(millis, TimeUnit.MILLISECONDS));
       }
+      Throwable first = failure.get();
+      if (first != null) {
+        throw new ExecutionException(first);
+      }
+      List<R> results = new ArrayList<>(futures.size());
       for (Future<R> future : futures) {
         results.add(future.get());
       }
       return results;
-    } catch (InterruptedException e) {
-      throw interrupted(e);
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof LinkageError mismatch) {
+        throw mismatch;
+      }
       throw new IOException(String.valueOf(e.getCause()), e.getCause());
     } finally {
-      futures.forEach(future -> future.cancel(false));
+      futures.forEach(future -> future.cancel(true));
+    }
+  }
+
+  private <T, R> Future<R> submit(
+      Task<T, R> task, T input, AtomicReference<@Nullable Throwable> failure, Semaphore finished) {
+    return threads.submit(
+        () -> {
+          try {
+            return inTurn(task, input);
+          } catch (Throwable e) {
+            failure.compareAndSet(null, e);
+            throw e;
+          } finally {
+            finished.release();
+          }
+        });
+  }
+
+  private <T, R> R inTurn(Task<T, R> task, T input) throws IOException, InterruptedException {
+    running.acquire();
+    try {
+      return task.run(input);
+    } finally {
+      running.release();
     }
   }
 

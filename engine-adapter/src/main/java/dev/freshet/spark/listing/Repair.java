@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 
 /** One attempt to bring {@link Contents} up to date with as few storage calls as are safe. */
@@ -27,11 +28,13 @@ final class Repair {
   private final Changes announced;
   private final Meter meter;
   private final Map<String, Directory> replaced = new HashMap<>();
+  private boolean hasStreamLog;
 
   Repair(Storage storage, Pool pool, Contents before, Changes announced, Meter meter) {
     this.pool = pool;
     this.storage = storage;
     this.before = before;
+    this.hasStreamLog = before.hasStreamLog();
     this.announced = announced;
     this.meter = meter;
   }
@@ -39,7 +42,7 @@ final class Repair {
   /** Lists the whole root, but takes the directories in {@code unread} as they were. */
   Contents everything(Set<String> unread) throws IOException {
     walk(Set.of(""), unread);
-    return before.with(replaced);
+    return before.with(replaced, hasStreamLog);
   }
 
   /** Checks what was announced and nothing else. */
@@ -53,6 +56,10 @@ final class Repair {
     }
     Map<String, List<String>> byDirectory = new HashMap<>();
     Set<String> toList = new HashSet<>();
+    if (Stream.concat(announced.files().stream(), announced.trees().stream())
+        .anyMatch(storage.selection()::isInStreamLog)) {
+      toList.add("");
+    }
     for (String file : announced.files()) {
       String directory = RelativePaths.parent(file);
       if (RelativePaths.within(file, trees)) {
@@ -78,7 +85,7 @@ final class Repair {
     walk(trees, Set.of());
     toList.addAll(lookUp(byDirectory.values().stream().flatMap(List::stream).toList()));
     list(toList).forEach(this::takeFiles);
-    return before.with(replaced);
+    return before.with(replaced, hasStreamLog);
   }
 
   /** Returns the directories that lost a file, since a delete may be half of an overwrite. */
@@ -127,6 +134,9 @@ final class Repair {
   private void takeFiles(Storage.Page page) {
     String path = page.path();
     FileStatus self = page.self();
+    if (path.isEmpty()) {
+      hasStreamLog = page.hasStreamLog();
+    }
     boolean wholeTree = RelativePaths.within(path, announced.trees());
     replaced.put(
         path,

@@ -10,6 +10,9 @@ public final class Selection {
   /** The names that Spark skips unless it is told otherwise. */
   public static final String DEFAULT_HIDDEN = "^[._]";
 
+  /** The directory in which a stream's file sink records the files that it has committed. */
+  public static final String STREAM_LOG = "_spark_metadata";
+
   private final List<String> glob;
   private final List<GlobPattern> patterns;
   private final Pattern hidden;
@@ -28,6 +31,11 @@ public final class Selection {
 
   int globDepth() {
     return glob.size();
+  }
+
+  /** Spark looks for a stream's log only directly below a plain directory. */
+  boolean isInStreamLog(String path) {
+    return glob.isEmpty() && (path.equals(STREAM_LOG) || path.startsWith(STREAM_LOG + '/'));
   }
 
   boolean admitsDirectory(String path) {
@@ -64,7 +72,7 @@ public final class Selection {
     }
     // A glob matches hidden directories too, except for the log of a stream's output.
     return level < glob.size()
-        ? patterns.get(level).matches(name) && !name.equals("_spark_metadata")
+        ? patterns.get(level).matches(name) && !name.equals(STREAM_LOG)
         : !isHidden(name);
   }
 

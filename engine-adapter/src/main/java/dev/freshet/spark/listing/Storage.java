@@ -31,7 +31,8 @@ public record Storage(FileSystem fileSystem, Path root, Selection selection) {
       String path,
       SortedMap<String, FileStatus> files,
       List<String> subdirectories,
-      @Nullable FileStatus self) {}
+      @Nullable FileStatus self,
+      boolean hasStreamLog) {}
 
   /** Lists one level. Only "not found" means empty; any other failure is thrown. */
   Page list(String path) throws IOException {
@@ -48,11 +49,13 @@ public record Storage(FileSystem fileSystem, Path root, Selection selection) {
         && entries[0].isFile()
         && entries[0].getPath().depth() == directory.depth()) {
       boolean visible = selection.admitsFile(path) && !selection.isHidden(directory.getName());
-      return new Page(path, files, subdirectories, visible ? entries[0] : null);
+      return new Page(path, files, subdirectories, visible ? entries[0] : null, false);
     }
     int level = RelativePaths.depth(path);
+    boolean hasStreamLog = false;
     for (FileStatus entry : entries) {
       String name = entry.getPath().getName();
+      hasStreamLog |= level == 0 && selection.isInStreamLog(name);
       if (!entry.isDirectory()) {
         if (selection.admitsFileName(level, name)) {
           files.put(name, entry);
@@ -61,7 +64,7 @@ public record Storage(FileSystem fileSystem, Path root, Selection selection) {
         subdirectories.add(RelativePaths.join(path, name));
       }
     }
-    return new Page(path, files, subdirectories, null);
+    return new Page(path, files, subdirectories, null, hasStreamLog);
   }
 
   Optional<FileStatus> lookUp(String path) throws IOException {

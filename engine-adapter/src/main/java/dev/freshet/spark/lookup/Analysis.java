@@ -1,20 +1,20 @@
 package dev.freshet.spark.lookup;
 
 import dev.freshet.spark.statement.Statement;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 
 /** What one run of Spark's analyser has learnt so far, its views and subqueries included. */
 final class Analysis {
   final Statement statement;
 
-  /** The tables whose CSV files are read by their own headers. */
-  final Set<HadoopFsRelation> readByName = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** How to read the tables whose columns follow their files. */
+  final IdentityHashMap<HadoopFsRelation, FileFormat> formats = new IdentityHashMap<>();
 
   /** The tables that observe mode has left under an old definition. */
   final Set<TableIdentifier> redefined = new HashSet<>();

@@ -31,8 +31,8 @@ public record ApplicationState(
     this(
         monitor,
         new Tables(monitor),
-        new Columns(monitor.warnings()),
-        new DeltaLogs(),
+        new Columns(monitor),
+        new DeltaLogs(monitor.features()),
         new Versions());
   }
 
@@ -40,7 +40,7 @@ public record ApplicationState(
   boolean covers(Statement statement, DataRelation relation) {
     if (relation.kind() == DataRelation.Kind.NOT_COVERED
         || !Marks.canMark(relation)
-        || (relation.kind() == DataRelation.Kind.DELTA && DeltaLogs.isTimeTravel(relation))) {
+        || (relation.kind() == DataRelation.Kind.DELTA && deltaLogs.isTimeTravel(relation))) {
       return false;
     }
     List<Location> roots =

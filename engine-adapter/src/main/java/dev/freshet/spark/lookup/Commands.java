@@ -53,7 +53,7 @@ public final class Commands {
       try {
         commands.add((LogicalPlan) command);
       } catch (Exception e) {
-        monitor.warnings().once("Other sessions will see this write only by its events", e);
+        monitor.warnings().survive("Other sessions will see this write only by its events", e);
       }
     }
     OwnWrites.Targets targets = commands.targets;

@@ -2,7 +2,8 @@ package dev.freshet.spark.lookup;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.freshet.client.protocol.Location;
-import dev.freshet.spark.columns.Evolution;
+import dev.freshet.spark.columns.Columns;
+import dev.freshet.spark.files.PartitionFilter;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.interop.Scala;
 import dev.freshet.spark.relation.DataRelation;
@@ -29,7 +30,6 @@ import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation$;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,9 +52,16 @@ final class Definitions {
   private final ApplicationState shared;
   private final Cache<FileIndex, History> histories = Caches.builder().weakKeys().build();
 
+  private final DroppedIndexes dropped;
+
   Definitions(SparkSession session, ApplicationState shared) {
     this.session = session;
     this.shared = shared;
+    this.dropped = new DroppedIndexes(session, (table, index) -> originOf(index));
+  }
+
+  DroppedIndexes dropped() {
+    return dropped;
   }
 
   /** The views and tables that Spark has just resolved. Each is returned once, or on a reload. */
@@ -81,7 +88,7 @@ final class Definitions {
         : Optional.empty();
   }
 
-  LogicalPlan define(Analysis analysis, LogicalPlan node) {
+  LogicalPlan define(Analysis analysis, LogicalPlan node, LogicalPlan plan) {
     DataRelation relation = tableOf(node).orElseThrow();
     CatalogTable cached = relation.table().orElseThrow();
     Statement statement = analysis.statement;
@@ -96,11 +103,15 @@ final class Definitions {
         }
         analysis.redefined.add(cached.identifier());
       }
+      dropped.lookedUp(relation);
       return node instanceof SubqueryAlias alias && !observing && evolves(statement, relation)
-          ? withCurrentColumns(analysis, alias, relation)
+          ? withCurrentColumns(analysis, alias, relation, plan)
           : node;
     } catch (UncheckedIOException | IllegalArgumentException e) {
-      shared.monitor().warnings().once("Could not check the columns of " + cached.identifier(), e);
+      shared
+          .monitor()
+          .warnings()
+          .survive("Could not check the columns of " + cached.identifier(), e);
       return node;
     }
   }
@@ -119,19 +130,24 @@ final class Definitions {
     }
     if (relation.kind() == DataRelation.Kind.OTHER_INDEX && !observing) {
       // Refreshing the index in place would move the DataFrames that share it.
-      Baseline listed = historyOf(relation).listed();
+      Baseline listed = historyOf(relation.index()).listed();
       return listed == null || listed.isBehind(statement, roots);
     }
     // A table with no declared partitions gains columns from directories named like day=1.
-    return relation.kind() == DataRelation.Kind.LISTED
-        && cached.partitionColumnNames().isEmpty()
-        && shared.tables().discovered(relation).partitionColumnsChanged(statement);
+    boolean repartitioned =
+        relation.kind() == DataRelation.Kind.LISTED
+            && cached.partitionColumnNames().isEmpty()
+            && shared.tables().discovered(relation).partitionColumnsChanged(statement);
+    return repartitioned
+        || (relation.isRepairable()
+            && shared.tables().filesOf(relation).hasBecomeStreamOutput(statement));
   }
 
   /** Has Spark build the relation again in the analyser's next round. */
   private LogicalPlan reloaded(
       LogicalPlan node, DataRelation relation, UnresolvedCatalogRelation entry) {
-    History next = new History(historyOf(relation).origin(), Baseline.now(shared.monitor()));
+    History next = new History(originOf(relation.index()), Baseline.now(shared.monitor()));
+    dropped.remember(relation);
     session.sessionState().catalog().invalidateCachedTable(entry.tableMeta().identifier());
     LogicalPlan unresolved = Plans.with(node, relation.node(), entry);
     unresolved.unsetTagValue(DEFINED);
@@ -141,35 +157,49 @@ final class Definitions {
 
   private boolean evolves(Statement statement, DataRelation relation) {
     return relation.isRepairable()
-        && shared.columns().evolve(relation.table().orElseThrow())
+        && shared.columns().follow(relation.table().orElseThrow())
         && !statement.locate(relation.roots()).isEmpty();
   }
 
   private LogicalPlan withCurrentColumns(
-      Analysis analysis, SubqueryAlias alias, DataRelation relation) {
-    HadoopFsRelation stored = relation.files();
-    CatalogTable table = relation.table().orElseThrow();
-    Optional<StructType> columns =
+      Analysis analysis, SubqueryAlias alias, DataRelation relation, LogicalPlan plan) {
+    Statement statement = analysis.statement;
+    boolean live =
+        statement.locate(relation.roots()).stream().allMatch(at -> statement.coverage(at).isLive());
+    PartitionFilter read =
+        live
+            ? PartitionFilter.NONE
+            : WrittenFilters.of(plan, alias, relation, shared.columns().lastOf(relation));
+    Columns.Current current =
         shared
             .columns()
-            .of(session, stored)
-            .ofTable(table, shared.tables().filesOf(relation).whole(analysis.statement));
-    columns.ifPresent(any -> analysis.readByName.add(stored));
-    if (columns.isEmpty() || columns.get().equals(stored.dataSchema())) {
+            .of(session, relation, () -> shared.tables().filesOf(relation).whole(statement, read))
+            .orElse(null);
+    if (current == null) {
       return alias;
     }
-    HadoopFsRelation evolved = relation.withColumns(columns.get(), Evolution.formatByName(stored));
-    return Plans.with(alias, alias.child(), LogicalRelation$.MODULE$.apply(evolved, table));
+    if (current.columns().equals(relation.files().dataSchema())) {
+      analysis.formats.put(relation.files(), current.format());
+      return alias;
+    }
+    HadoopFsRelation evolved = relation.withColumns(current.columns(), current.format());
+    return Plans.with(
+        alias,
+        alias.child(),
+        LogicalRelation$.MODULE$.apply(evolved, relation.table().orElseThrow()));
   }
 
   /** Whether stock Spark would have answered both from one entry of its relation cache. */
   boolean haveOneOrigin(DataRelation one, DataRelation other) {
     return Stream.of(one, other).allMatch(each -> each.hasFiles() && each.table().isPresent())
-        && historyOf(one).origin().equals(historyOf(other).origin());
+        && originOf(one.index()).equals(originOf(other.index()));
   }
 
-  private History historyOf(DataRelation relation) {
-    return Objects.requireNonNull(
-        histories.get(relation.index(), key -> new History(new Object(), null)));
+  Object originOf(FileIndex index) {
+    return historyOf(index).origin();
+  }
+
+  private History historyOf(FileIndex index) {
+    return Objects.requireNonNull(histories.get(index, key -> new History(new Object(), null)));
   }
 }

@@ -1,25 +1,32 @@
 package dev.freshet.spark.lookup;
 
+import dev.freshet.spark.interop.Callers;
+import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.V1Table;
 import org.apache.spark.sql.execution.command.DescribeTableCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.command.ShowColumnsCommand;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Makes DESCRIBE and SHOW COLUMNS list the columns that a query would return. */
+/**
+ * Makes DESCRIBE, SHOW COLUMNS and {@code listColumns} list the columns that a query would return.
+ */
 public record Descriptions(SparkSession session, ApplicationState shared) {
   public LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof DescribeTableCommand describe) {
@@ -35,7 +42,32 @@ public record Descriptions(SparkSession session, ApplicationState shared) {
     if (plan instanceof ShowColumnsCommand show) {
       return withCurrentColumns(plan, show.tableName(), column -> RowFactory.create(column.name()));
     }
+    // Other calls, such as tableExists, resolve the same plan and must not cost a lookup.
+    if (plan instanceof ResolvedTable resolved
+        && resolved.table() instanceof V1Table stored
+        && Callers.include("listColumns")) {
+      return currentColumns(stored.v1Table())
+          .map(
+              columns ->
+                  new V1Table(
+                      Internals.withArgument(stored.v1Table(), stored.v1Table().schema(), columns)))
+          .map(current -> Plans.with(plan, stored, current))
+          .orElse(plan);
+    }
     return plan;
+  }
+
+  /** Empty if a query returns the stored columns, or fails. */
+  private Optional<StructType> currentColumns(CatalogTable table) {
+    try {
+      return Optional.of(table)
+          .filter(shared.columns()::follow)
+          .map(any -> Plans.resolve(session, Scala.list(table.identifier().nameParts())).schema())
+          .filter(current -> !current.catalogString().equals(table.schema().catalogString()));
+    } catch (Exception e) {
+      shared.monitor().warnings().survive("Describing " + table.identifier() + " as stored", e);
+      return Optional.empty();
+    }
   }
 
   /** Both commands begin with one row for each stored column. */
@@ -47,12 +79,8 @@ public record Descriptions(SparkSession session, ApplicationState shared) {
         return command;
       }
       CatalogTable table = catalog.getTableMetadata(name);
-      if (!shared.columns().evolve(table)) {
-        return command;
-      }
-      StructType current =
-          Plans.resolve(session, Scala.list(table.identifier().nameParts())).schema();
-      if (current.catalogString().equals(table.schema().catalogString())) {
+      StructType current = currentColumns(table).orElse(null);
+      if (current == null) {
         return command;
       }
       List<Row> stock = Scala.list(((RunnableCommand) command).run(session));
@@ -60,7 +88,7 @@ public record Descriptions(SparkSession session, ApplicationState shared) {
       rows.addAll(stock.subList(table.schema().size(), stock.size()));
       return LocalRelation.fromExternalRows(command.output(), Scala.<Row>seq(rows));
     } catch (Exception e) {
-      shared.monitor().warnings().once("Describing " + name + " as the metastore has it", e);
+      shared.monitor().warnings().survive("Describing " + name + " as the metastore has it", e);
       return command;
     }
   }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.freshet.spark.cache.CacheLedger;
 import dev.freshet.spark.cache.CachedNames;
 import dev.freshet.spark.cache.Versions;
-import dev.freshet.spark.columns.Evolution;
 import dev.freshet.spark.files.Inputs;
 import dev.freshet.spark.files.PartitionFilter;
 import dev.freshet.spark.interop.Plans;
@@ -31,6 +30,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 
 /**
  * One session's path from a name or a path to its relation. The methods stand in the order in which
@@ -79,7 +79,7 @@ public final class Lookups {
         defined.put(
             view, isObserving() ? view : pinned.orElseGet(() -> tempViews.define(analysis, view)));
       } else {
-        defined.put(name, pinned.orElseGet(() -> definitions.define(analysis, name)));
+        defined.put(name, pinned.orElseGet(() -> definitions.define(analysis, name, plan)));
       }
     }
     return Plans.replace(plan, node -> defined.getOrDefault(node, node));
@@ -90,10 +90,9 @@ public final class Lookups {
    * statement, so that its filters are known, the lookups find their files.
    */
   public LogicalPlan lookUp(LogicalPlan plan) {
-    List<LogicalPlan> nodes = NewNodes.in(plan);
-    NewNodes.close(nodes);
+
     IdentityHashMap<LogicalPlan, LogicalPlan> tagged = new IdentityHashMap<>();
-    for (LogicalPlan node : nodes) {
+    for (LogicalPlan node : NewNodes.in(plan)) {
       if (Lookup.of(node).isEmpty()) {
         DataRelation.of(node)
             .filter(relation -> shared.covers(analysis().statement, relation))
@@ -102,6 +101,7 @@ public final class Lookups {
     }
     LogicalPlan result =
         tagged.isEmpty() ? plan : Plans.replace(plan, node -> tagged.getOrDefault(node, node));
+    NewNodes.close(NewNodes.in(result));
     Analysis finished =
         Analysis.isOutermost() ? analyses.asMap().remove(Analysis.identity()) : null;
     if (finished != null) {
@@ -111,10 +111,9 @@ public final class Lookups {
   }
 
   private LogicalPlan withLookup(DataRelation relation) {
-    boolean byName = relation.hasFiles() && analysis().readByName.contains(relation.files());
-    DataRelation own = relation.unshared();
-    return new Lookup(own, false, byName ? Evolution.formatByName(own.files()) : null)
-        .attachedToCopyOf(own.node());
+    FileFormat format = relation.hasFiles() ? analysis().formats.get(relation.files()) : null;
+    DataRelation own = relation.unshared(definitions::originOf);
+    return new Lookup(own, false, format).attachedToCopyOf(own.node());
   }
 
   private void complete(Analysis analysis, LogicalPlan plan) {
@@ -136,7 +135,10 @@ public final class Lookups {
     try {
       cachedNames.keepCached(session, plan, fresh);
     } catch (Exception e) {
-      shared.monitor().warnings().once("Could not keep a table cached, so it is read directly", e);
+      shared
+          .monitor()
+          .warnings()
+          .survive("Could not keep a table cached, so it is read directly", e);
     }
   }
 
@@ -174,7 +176,8 @@ public final class Lookups {
    * @param active false if the session has turned Freshet off, which moves no DataFrame either
    */
   public LogicalPlan prepare(LogicalPlan plan, boolean active) {
-    ledger.entries();
+    ledger.catchUpWithSpark();
+    definitions.dropped().beforeRunning(plan);
     if (plan instanceof Command && Plans.isRunning(session, plan)) {
       cachedNames.beforeCommand(plan);
     }
@@ -197,7 +200,7 @@ public final class Lookups {
   }
 
   /** Whether steps 3 and 4 matter to a plan even in a session that makes no lookups. */
-  public boolean hasWorkIn(LogicalPlan plan) {
+  public boolean restsOnEarlierLookups(LogicalPlan plan) {
     return ledger.hasEntries() || !Lookup.allIn(plan).isEmpty();
   }
 
@@ -206,7 +209,7 @@ public final class Lookups {
     try {
       ledger.beforeReading(plan, () -> new Statement(session, shared.monitor()));
     } catch (Exception e) {
-      shared.monitor().warnings().once("Could not list the files behind cached data", e);
+      shared.monitor().warnings().survive("Could not list the files behind cached data", e);
     }
   }
 

@@ -92,7 +92,7 @@ final class Observer {
                     .formatted(Plans.execution(session).orElseThrow(), what, root));
           });
     } catch (Exception e) {
-      shared.monitor().warnings().once("Could not tell whether a query is stale", e);
+      shared.monitor().warnings().survive("Could not tell whether a query is stale", e);
     }
   }
 

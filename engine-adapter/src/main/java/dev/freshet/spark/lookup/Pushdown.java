@@ -83,7 +83,7 @@ final class Pushdown {
     return transparent ? above : List.of();
   }
 
-  private static void split(Expression condition, List<Expression> parts) {
+  static void split(Expression condition, List<Expression> parts) {
     if (condition instanceof And both) {
       split(both.left(), parts);
       split(both.right(), parts);

@@ -1,7 +1,6 @@
 package dev.freshet.spark.lookup;
 
 import dev.freshet.spark.cache.CacheLedger;
-import dev.freshet.spark.columns.Evolution;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.settings.Followed;
@@ -47,7 +46,7 @@ final class TempViews {
     }
     return ledger.entries().stream()
         .filter(entry -> entry.holds(view))
-        .flatMap(entry -> entry.tempView().stream())
+        .map(entry -> Plans.withoutAliases(entry.key()))
         .reduce((newer, older) -> older)
         .flatMap(cached -> Replay.of(view, cached, (now, then) -> true));
   }
@@ -75,7 +74,7 @@ final class TempViews {
     if (relation.kind() == DataRelation.Kind.LISTED
         && relation.table().isEmpty()
         && shared.tables().discovered(relation).schemaWasInferred()) {
-      return Evolution.formatByName(relation.files());
+      return shared.columns().formatByHeader(session, relation.files()).orElse(null);
     }
     return Lookup.of(relation.node()).map(Lookup::format).orElse(null);
   }

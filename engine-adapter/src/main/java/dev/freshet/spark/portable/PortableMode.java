@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.lookup.DroppedIndexes;
 import dev.freshet.spark.lookup.PlanIds;
 import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.relation.RelationId;
@@ -58,7 +59,7 @@ public final class PortableMode {
   public PortableMode(SparkSession session, StorageMonitor monitor) {
     this.session = session;
     this.monitor = monitor;
-    this.droppedIndexes = new DroppedIndexes(session);
+    this.droppedIndexes = new DroppedIndexes(session, (table, index) -> table);
   }
 
   /** Called before each statement or name is parsed, which is the one hook ahead of a lookup. */
@@ -106,6 +107,7 @@ public final class PortableMode {
     overConnect |= !newNodes.isEmpty() && !planIds.in(plan).isEmpty();
     Baseline parsed = parsedAt.getIfPresent(Thread.currentThread());
     for (DataRelation relation : cachedBySpark(newNodes)) {
+      droppedIndexes.remember(relation);
       droppedIndexes.lookedUp(relation);
       tables
           .asMap()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -120,13 +121,12 @@ public record DataRelation(
   }
 
   /** An equal relation whose {@link #identity} no other query of the session has. */
-  public DataRelation unshared() {
+  public DataRelation unshared(Function<FileIndex, Object> originOf) {
     if (table.isEmpty() || !hasFiles() || files().getClass() != HadoopFsRelation.class) {
       return this;
     }
-    HadoopFsRelation shared = files();
     LogicalPlan own =
-        Plans.with(node, shared, withColumns(shared.dataSchema(), shared.fileFormat()));
+        Plans.with(node, files(), new LookedUpRelation(files(), originOf.apply(index())));
     return new DataRelation(own, kind, table, roots, fileIndex);
   }
 

@@ -51,9 +51,9 @@ public final class Cost implements Meter {
   }
 
   @Override
-  public void refreshed(int files, long elapsed) {
+  public void refreshed(int files) {
     add(Count.CHANGED_FILES, files);
-    add(Count.NANOS, elapsed);
+
     Instant now = clock.instant();
     for (Cost level = this; level != null; level = level.above) {
       level.lastRefresh = now;

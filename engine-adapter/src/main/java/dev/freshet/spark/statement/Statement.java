@@ -7,13 +7,15 @@ import dev.freshet.spark.listing.Listing;
 import dev.freshet.spark.listing.Requirement;
 import dev.freshet.spark.settings.Setting;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -73,7 +75,7 @@ public final class Statement {
     return startedAt;
   }
 
-  Duration maxAge() {
+  public Duration maxAge() {
     return maxAge;
   }
 
@@ -129,8 +131,27 @@ public final class Statement {
    */
   public List<Contents> read(
       Collection<Listing> listings, Location table, Set<String> unread, Predicate<Listing> relist) {
+    List<Read> reads = repair(listings, table, unread, relist, false);
+    return reads.stream().map(read -> Objects.requireNonNull(seen.get(read))).toList();
+  }
+
+  /** The same for listings that the query may not need. One that fails is left out. */
+  public Map<Listing, Contents> readWherePossible(Collection<Listing> listings, Location table) {
+    Map<Listing, Contents> found = new HashMap<>();
+    for (Read read : repair(listings, table, Set.of(), listing -> false, true)) {
+      Optional.ofNullable(seen.get(read)).ifPresent(files -> found.put(read.listing(), files));
+    }
+    return found;
+  }
+
+  private List<Read> repair(
+      Collection<Listing> listings,
+      Location table,
+      Set<String> unread,
+      Predicate<Listing> relist,
+      boolean mayFail) {
     List<Read> reads = new ArrayList<>();
-    List<Map.Entry<Read, Requirement>> stale = new ArrayList<>();
+    Map<Read, Requirement> stale = new LinkedHashMap<>();
     for (Listing listing : listings) {
       Read whole = new Read(listing, Set.of());
       boolean check =
@@ -140,20 +161,26 @@ public final class Statement {
       Requirement needed = new Requirement(startedAt, check, read.unread(), maxAge, cost(table));
       reads.add(read);
       if (seen.computeIfAbsent(read, key -> listing.readIfFresh(needed)) == null) {
-        stale.add(Map.entry(read, needed));
+        stale.put(read, needed);
       }
     }
-    try {
-      monitor
-          .repairs()
-          .map(
-              stale,
-              task ->
-                  seen.putIfAbsent(task.getKey(), task.getKey().listing().read(task.getValue()))
-                      == null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (!stale.isEmpty()) {
+      long began = monitor.ticker().read();
+      monitor.repair(stale.entrySet(), task -> repair(task.getKey(), task.getValue(), mayFail));
+      cost(table).add(Cost.Count.NANOS, monitor.ticker().read() - began);
     }
-    return reads.stream().map(read -> Objects.requireNonNull(seen.get(read))).toList();
+    return reads;
+  }
+
+  private Read repair(Read read, Requirement needed, boolean mayFail) throws IOException {
+    try {
+      seen.putIfAbsent(read, read.listing().read(needed));
+    } catch (IOException e) {
+      if (!mayFail || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      monitor.warnings().survive("Could not list " + read.listing().location(), e);
+    }
+    return read;
   }
 }

@@ -13,16 +13,24 @@ import dev.freshet.spark.listing.Storage;
 import dev.freshet.spark.settings.Aliases;
 import dev.freshet.spark.settings.Setting;
 import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Features;
 import dev.freshet.spark.support.Warnings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
 /** What an application knows about storage: its events, its listings and what they have cost. */
 public final class StorageMonitor {
-  private static final int PARALLEL_CALLS = 32;
+  private static final int PARALLEL_CALLS = 64;
   private static final int PARALLEL_RENEWALS = 2;
   private static final int MOST_LOCATIONS = 100_000;
 
@@ -31,9 +39,13 @@ public final class StorageMonitor {
   private final Ticker ticker;
   private final InstantSource clock;
   private final Warnings warnings;
+  private final Features features;
+  private final CancellableWaits waits;
   private final OwnWrites ownWrites;
   private final ListingContext context;
   private final Pool repairs = new Pool(PARALLEL_CALLS);
+  private final Pool storageCalls = new Pool(PARALLEL_CALLS);
+  private final Pool renewals = new Pool(PARALLEL_RENEWALS);
   private final Cost total;
   private final Cache<Location, Cost> costs = Caches.builder().maximumSize(MOST_LOCATIONS).build();
 
@@ -42,7 +54,13 @@ public final class StorageMonitor {
 
   /** Starts Kafka's client, under the settings of the application's first session. */
   public StorageMonitor(
-      SparkSession session, Ticker ticker, InstantSource clock, Warnings warnings) {
+      SparkSession session,
+      Ticker ticker,
+      InstantSource clock,
+      Warnings warnings,
+      Features features) {
+    this.features = features;
+    this.waits = new CancellableWaits(session.sparkContext(), ticker, features);
     this.ticker = ticker;
     this.clock = clock;
     this.warnings = warnings;
@@ -59,11 +77,7 @@ public final class StorageMonitor {
     this.ownWrites = new OwnWrites(client.journal(), ticker);
     this.context =
         new ListingContext(
-            client.journal(),
-            client::reportUnannounced,
-            ticker,
-            new Pool(PARALLEL_CALLS),
-            new Pool(PARALLEL_RENEWALS));
+            client.journal(), client::reportUnannounced, ticker, storageCalls, renewals);
   }
 
   public InvalidationClient client() {
@@ -91,8 +105,42 @@ public final class StorageMonitor {
     return ownWrites;
   }
 
-  Pool repairs() {
-    return repairs;
+  public Features features() {
+    return features;
+  }
+
+  /** Repairs listings in parallel. The wait can be cancelled. */
+  <T, R> List<R> repair(Collection<T> inputs, Pool.Task<T, R> task) {
+    return map(repairs, inputs, task);
+  }
+
+  /** Makes one storage call for each input, in parallel. The wait can be cancelled. */
+  public <T, R> List<R> callStorage(Collection<T> inputs, Pool.Task<T, R> task) {
+    return map(storageCalls, inputs, task);
+  }
+
+  /** Takes a lock whose holder may be waiting for storage. The wait can be cancelled. */
+  public void lock(Lock lock) {
+    try (CancellableWaits.Wait wait = waits.begin()) {
+      wait.await(millis -> lock.tryLock(millis, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
+  }
+
+  private <T, R> List<R> map(Pool pool, Collection<T> inputs, Pool.Task<T, R> task) {
+    try (CancellableWaits.Wait wait = waits.begin()) {
+      return pool.map(inputs, task, wait);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
+  }
+
+  private static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("The query was interrupted while it waited for storage");
   }
 
   /** The Azure location that a path names, if any. */

@@ -107,7 +107,10 @@ final class HeldData {
         found.put(row, new Held(relation, name, reason));
       }
     } catch (Exception e) {
-      shared.monitor().warnings().once("Could not compare " + relation.root() + " with storage", e);
+      shared
+          .monitor()
+          .warnings()
+          .survive("Could not compare " + relation.root() + " with storage", e);
     }
   }
 

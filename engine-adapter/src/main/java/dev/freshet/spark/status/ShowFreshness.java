@@ -153,6 +153,10 @@ public final class ShowFreshness {
               case REPAIR -> "";
               case OBSERVE -> "observe mode";
               case PORTABLE -> portable.limits();
-            }));
+            },
+            StatusRows.joined(
+                relation.name().stream()
+                    .flatMap(table -> shared.columns().notesOn(table).stream())),
+            StatusRows.joined(shared.monitor().features().losses().stream())));
   }
 }

@@ -3,7 +3,7 @@ package dev.freshet.spark.support;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Ticker;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CancellationException;
 
 /** Logs at most every ten minutes what would otherwise repeat with every query. */
 public final class Warnings {
@@ -19,12 +19,22 @@ public final class Warnings {
   }
 
   public void once(String message) {
-    once(message, null);
+    if (isNew(message)) {
+      Log.warn(message);
+    }
   }
 
-  public void once(String message, @Nullable Throwable cause) {
-    if (recent.asMap().putIfAbsent(message, true) == null) {
+  /** Logs a failure that the query goes on after. A cancellation is thrown again instead. */
+  public void survive(String message, Throwable cause) {
+    if (cause instanceof CancellationException cancelled) {
+      throw cancelled;
+    }
+    if (isNew(message)) {
       Log.warn(message, cause);
     }
+  }
+
+  private boolean isNew(String message) {
+    return recent.asMap().putIfAbsent(message, true) == null;
   }
 }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,16 @@ public final class Lookup {
    */
   public record Found(Inputs inputs, @Nullable Version version, @Nullable Cost cost, Baseline at) {}
 
+  /** The index and the inputs that a name was cached with, perhaps by another session. */
+  private record Original(FileIndex index, Inputs inputs) {}
+
   private final DataRelation relation;
   private final boolean renewal;
   private final @Nullable FileFormat format;
   private final AtomicBoolean planned = new AtomicBoolean();
   private volatile @Nullable Found found;
   private volatile boolean persisted;
+  private volatile @Nullable Original original;
 
   /**
    * Begins a lookup. It finds its files once the whole statement is known.
@@ -134,8 +139,40 @@ public final class Lookup {
     }
   }
 
-  /** A lookup for a cache entry to own, so that the entry is not mistaken for a reader. */
-  public Lookup copyWith(Inputs inputs) {
+  /**
+   * A lookup for a new version of a cached name to own, so that the entry is not mistaken for a
+   * reader. A write to its files refreshes the index that the name was cached with, as in stock
+   * Spark, and so moves no DataFrame of the session that happened to find this version.
+   */
+  public Lookup succeeding(Lookup cached) {
+    Lookup copy = copyWith(inputs());
+    DataRelation before = cached.relation;
+    if (relation.isRepairable()
+        && before.kind() == relation.kind()
+        && before.roots().equals(relation.roots())
+        && before.files().partitionSchema().equals(relation.files().partitionSchema())) {
+      Original first =
+          Objects.requireNonNullElse(
+              cached.original, new Original(before.index(), cached.inputs()));
+      copy.original = new Original(first.index(), first.inputs().forRefill());
+    }
+    return copy;
+  }
+
+  Optional<FileIndex> indexOfOriginal() {
+    return Optional.ofNullable(original).map(Original::index);
+  }
+
+  /** The lookup of a cache entry that Spark has emptied and is planning again. */
+  Lookup forRefill() {
+    Original first = original;
+    boolean moved = first != null && first.inputs().wasRefreshed();
+    Lookup copy = copyWith((first != null && moved ? first.inputs() : inputs()).forRefill());
+    copy.original = first == null ? null : new Original(first.index(), first.inputs().forRefill());
+    return copy;
+  }
+
+  private Lookup copyWith(Inputs inputs) {
     Lookup copy = new Lookup(relation, renewal, format);
     Found own = found();
     copy.complete(new Found(inputs, own.version(), null, own.at()));

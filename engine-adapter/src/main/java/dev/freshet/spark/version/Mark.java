@@ -46,9 +46,14 @@ final class Mark {
     return inKey && version.persisted().versionOf(identity).map(version::equals).orElse(true);
   }
 
+  /** Whether this is the key of the very DataFrame or temp view that an unmarked relation is in. */
+  boolean isKeyOf(Object identity) {
+    return inKey && version.persisted().versionOf(identity).filter(version::equals).isPresent();
+  }
+
   /** Spark plans a key only to fill its entry again. */
   Lookup lookupForRefill() {
-    Lookup next = lookup.copyWith(lookup.inputs().forRefill());
+    Lookup next = lookup.forRefill();
     refill = next;
     return next;
   }

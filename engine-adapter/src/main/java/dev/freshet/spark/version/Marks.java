@@ -3,9 +3,11 @@ package dev.freshet.spark.version;
 import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.relation.DataRelation;
+import dev.freshet.spark.relation.LookedUpRelation;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -57,6 +59,7 @@ public final class Marks {
   public static boolean canMark(DataRelation relation) {
     return !relation.hasFiles()
         || relation.files().getClass() == HadoopFsRelation.class
+        || relation.files() instanceof LookedUpRelation
         || relation.kind() == DataRelation.Kind.DELTA;
   }
 
@@ -112,6 +115,7 @@ public final class Marks {
   }
 
   private static LogicalPlan withName(HiveTableRelation hive, TableIdentifier name) {
-    return Plans.with(hive, hive.tableMeta(), Internals.withFirstArgument(hive.tableMeta(), name));
+    CatalogTable table = hive.tableMeta();
+    return Plans.with(hive, table, Internals.withArgument(table, table.identifier(), name));
   }
 }

@@ -2,7 +2,7 @@ package dev.freshet.spark.version;
 
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** The options of a second-version file source, which are all that can carry its version. */
+/** The options of a DataSource V2 file source, which are all that can carry its version. */
 final class VersionedOptions extends CaseInsensitiveStringMap {
   private final Mark mark;
 

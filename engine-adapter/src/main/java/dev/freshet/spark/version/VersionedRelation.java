@@ -62,7 +62,12 @@ public final class VersionedRelation extends HadoopFsRelation {
   /** Asks each time, because REFRESH TABLE also moves a plan that has not listed its files yet. */
   @Override
   public FileIndex location() {
-    return narrowed ? super.location() : mark.lookup().inputs().index().orElse(super.location());
+    if (narrowed) {
+      return super.location();
+    }
+    Lookup lookup = mark.lookup();
+    return (mark.isInKey() ? lookup.indexOfOriginal() : lookup.inputs().index())
+        .orElse(super.location());
   }
 
   @Override
@@ -88,10 +93,10 @@ public final class VersionedRelation extends HadoopFsRelation {
     return new VersionedRelation(parts, format, analysed, mark, chosen);
   }
 
-  /** Keeps Spark's own relation from equalling this one. */
+  /** Spark's own relation equals only its own key, which Spark 3's ANALYZE looks for. */
   @Override
   public boolean canEqual(Object other) {
-    return other instanceof VersionedRelation;
+    return other instanceof VersionedRelation || mark.isKeyOf(other);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
@@ -13,6 +14,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tables whose partitions the metastore lists. */
 class PartitionsIT extends SparkCase {
@@ -77,6 +80,20 @@ class PartitionsIT extends SparkCase {
     assertThat(filesOpenedDuring(() -> rows(sql("SELECT * FROM $t WHERE day > 2"))))
         .containsExactly("data/day=3/a.csv");
     assertThat(sql("SHOW PARTITIONS $t").count()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"202701021200, true", "AA, true", "AA, false"})
+  void discoveredDirectoryThatIsNoValueOfItsColumnFailsTheQueriesThatCouldReadIt(
+      String value, boolean ansi) {
+    spark.conf().set("spark.sql.ansi.enabled", ansi);
+    sql("ALTER TABLE $t SET TBLPROPERTIES ('discover.partitions' = 'true')");
+    lake.put("data/day=" + value + "/a.csv", "3");
+    for (String filter : List.of("true", "day > 1")) {
+      assertThatThrownBy(() -> rows(sql("SELECT id FROM $t WHERE " + filter)))
+          .hasStackTraceContaining("Cannot read " + lake.url("data/day=" + value));
+    }
+    assertThat(rows(sql("SELECT id FROM $t WHERE day IN (1, 2)"))).containsExactly("1", "2");
   }
 
   @Test

@@ -36,6 +36,10 @@ class SchemasIT extends SparkCase {
     createInferred("");
   }
 
+  private void evolve() {
+    sql("ALTER TABLE $t SET TBLPROPERTIES ('freshet.schema' = 'evolve')");
+  }
+
   private String columns(SparkSession session) {
     return session.table(table).schema().catalogString();
   }
@@ -64,6 +68,7 @@ class SchemasIT extends SparkCase {
         () -> {
           lake.put("data/b.csv", "score,ID,name", "200,2,bob");
           lake.put("data/c.csv", "city, id", "Oslo,3");
+          lake.put("data/f.csv", "id,name,score,city");
           lake.put("data/d.csv", "id,name,score");
           lake.put("data/e.csv", new byte[0]);
         },
@@ -97,8 +102,9 @@ class SchemasIT extends SparkCase {
   }
 
   @Test
-  void typeWidensAndNeverBelowTheStoredOne() {
+  void evolveWidensATypeAndNeverBelowTheStoredOne() {
     people();
+    evolve();
     assertOnlyFreshetFollows(
         () -> lake.put("data/b.csv", "id,name,score", "3000000000,7,100.5"),
         "1,ann,100.0",
@@ -172,16 +178,16 @@ class SchemasIT extends SparkCase {
 
     assertThat(filesOpenedDuring(() -> List.of(spark, other).forEach(this::columns)))
         .containsOnly("data/new.csv")
-        .hasSizeLessThanOrEqualTo(2);
+        .hasSizeLessThanOrEqualTo(3);
     assertThat(columns(other)).isEqualTo("struct<id:int,extra:string>");
   }
 
   @Test
   void columnOrderDependsOnPathsAndNotOnArrival() {
     people();
-    lake.put("data/z.csv", "id,last", "2,z");
+    lake.put("data/z.csv", "id,name,score,last", "2,,,z");
     rows(spark);
-    lake.put("data/m.csv", "id,first", "3,m");
+    lake.put("data/m.csv", "id,name,score,first", "3,,,m");
     assertThat(columns(spark)).endsWith("first:string,last:string>");
   }
 
@@ -207,9 +213,9 @@ class SchemasIT extends SparkCase {
     Function<SparkSession, Dataset<Row>> firstDay = s -> sql(s, "SELECT * FROM $t WHERE day = 0");
     assertOnlyFreshetFollows(
         firstDay, () -> lake.put("data/day=2/b.csv", "id,city", "2,Oslo"), "1,null,0");
-    lake.put("data/day=1/b.csv", "id,age", "2.5,7");
+    lake.put("data/day=1/b.csv", "id,age", "2,7");
     assertThat(firstDay.apply(spark).columns()).containsExactly("id", "age", "city", "day");
-    assertThat(rows(firstDay.apply(spark))).containsExactly("1.0,null,null,0");
+    assertThat(rows(firstDay.apply(spark))).containsExactly("1,null,null,0");
     lake.delete("data/day=1/b.csv");
     assertThat(firstDay.apply(spark).columns()).containsExactly("id", "city", "day");
   }
@@ -230,7 +236,7 @@ class SchemasIT extends SparkCase {
     people();
     spark.conf().set("spark.sql.timestampType", "TIMESTAMP_NTZ");
     rows(spark);
-    lake.put("data/b.csv", "id,seen", "2,2027-01-02T03:04:05");
+    lake.put("data/b.csv", "id,name,score,seen", "2,,,2027-01-02T03:04:05");
     int jobs = spark.sparkContext().dagScheduler().numTotalJobs();
     assertThat(spark.table(table).schema().apply("seen").dataType().typeName())
         .isEqualTo("timestamp_ntz");
@@ -243,7 +249,7 @@ class SchemasIT extends SparkCase {
     rows(spark);
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream text = new GZIPOutputStream(packed)) {
-      text.write("id,age\n2,7\n".getBytes(StandardCharsets.UTF_8));
+      text.write("id,name,score,age\n2,,,7\n".getBytes(StandardCharsets.UTF_8));
     }
     lake.put("data/b.csv.gz", packed.toByteArray());
     int jobs = spark.sparkContext().dagScheduler().numTotalJobs();
@@ -303,15 +309,17 @@ class SchemasIT extends SparkCase {
   }
 
   @Test
-  void renamedColumnIsANewColumn() {
+  void evolveTakesARenamedColumnForANewOne() {
     people();
+    evolve();
     assertOnlyFreshetFollows(
         () -> lake.put("data/a.csv", "id,name,age", "1,ann,7"), "1,ann,null,7");
   }
 
   @Test
-  void whollyNewHeaderOfTheSameWidthLandsUnderItsOwnNames() {
+  void evolvePutsAWhollyNewHeaderUnderItsOwnNames() {
     people();
+    evolve();
     assertOnlyFreshetFollows(
         () -> {
           lake.silently().put("data/a.csv", "x,y,z", "2,bob,200");

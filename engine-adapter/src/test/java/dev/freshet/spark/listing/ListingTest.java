@@ -33,7 +33,7 @@ class ListingTest {
         public void storageCalls(int calls) {}
 
         @Override
-        public void refreshed(int changedFiles, long nanos) {}
+        public void refreshed(int changedFiles) {}
       };
 
   private final Journal journal = Journal.create();

@@ -77,6 +77,7 @@ public final class Engine {
     settings.put("spark.sql.artifact.isolation.enabled", "false");
     settings.put("spark.sql.warehouse.dir", HOME.resolve("warehouse").toString());
     settings.put("spark.hadoop.fs.abfss.impl", LakeFileSystem.class.getName());
+    settings.put("spark.hadoop.fs.AbstractFileSystem.abfss.impl", LakeFileContext.class.getName());
     settings.put("spark.hadoop." + LakeFileSystem.HOME, lakeHome().toString());
     // Spark then lists on the driver, where the calls are counted.
     settings.put("spark.sql.sources.parallelPartitionDiscovery.threshold", "100000");

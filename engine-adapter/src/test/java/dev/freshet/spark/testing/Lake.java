@@ -6,6 +6,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,6 +62,14 @@ public record Lake(String container, String folder, boolean announces) {
           Path staged = Files.write(Files.createTempFile(Engine.lakeHome(), "put", ""), content);
           Files.move(staged, local(path), StandardCopyOption.ATOMIC_MOVE);
         });
+    announceFiles(path);
+  }
+
+  /** Puts a file that is an hour old, and so older than any table of the test. */
+  public void putOld(String path, String... lines) {
+    silently().put(path, lines);
+    FileTime then = FileTime.from(Instant.now().minusSeconds(3_600));
+    Failable.run(() -> Files.setLastModifiedTime(local(path), then));
     announceFiles(path);
   }
 

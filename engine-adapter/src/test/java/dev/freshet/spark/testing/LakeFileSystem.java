@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -36,6 +37,9 @@ public class LakeFileSystem extends FileSystem {
   public static final Queue<String> CALLS = new ConcurrentLinkedQueue<>();
 
   public static final Queue<String> OPENED = new ConcurrentLinkedQueue<>();
+
+  /** The writes that Freshet caused, of which there must be none. */
+  public static final Queue<String> FORBIDDEN_WRITES = new ConcurrentLinkedQueue<>();
 
   /** Runs after each such call has its answer, to fail it or to race with it. */
   public static volatile Interceptor interceptor = call -> {};
@@ -86,6 +90,15 @@ public class LakeFileSystem extends FileSystem {
       String call = kind + " " + path.toUri().getPath();
       CALLS.add(call);
       interceptor.after(call);
+    }
+  }
+
+  private static void refuseIfFreshetWrites(Path path) {
+    Pattern adapter = Pattern.compile("dev\\.freshet\\.spark\\.(?!it\\.|testing\\.).*(?<!Test)");
+    if (StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(f -> adapter.matcher(f.getClassName()).matches()))) {
+      FORBIDDEN_WRITES.add(path.toString());
+      throw new AssertionError("Freshet wrote to " + path);
     }
   }
 
@@ -153,6 +166,7 @@ public class LakeFileSystem extends FileSystem {
       long blockSize,
       Progressable progress)
       throws IOException {
+    refuseIfFreshetWrites(path);
     if (!overwrite && Files.exists(local(path))) {
       throw new FileAlreadyExistsException(path.toString());
     }
@@ -167,6 +181,7 @@ public class LakeFileSystem extends FileSystem {
 
   @Override
   public boolean rename(Path from, Path to) throws IOException {
+    refuseIfFreshetWrites(to);
     java.nio.file.Path target =
         Files.isDirectory(local(to)) ? local(to).resolve(from.getName()) : local(to);
     if (!Files.exists(local(from)) || Files.exists(target)) {
@@ -179,11 +194,13 @@ public class LakeFileSystem extends FileSystem {
 
   @Override
   public boolean delete(Path path, boolean recursive) {
+    refuseIfFreshetWrites(path);
     return FileUtils.deleteQuietly(local(path).toFile());
   }
 
   @Override
   public boolean mkdirs(Path path, FsPermission permission) throws IOException {
+    refuseIfFreshetWrites(path);
     Files.createDirectories(local(path));
     return true;
   }

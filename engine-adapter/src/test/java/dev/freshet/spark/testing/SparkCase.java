@@ -49,6 +49,7 @@ public abstract class SparkCase {
     LakeFileSystem.interceptor = call -> {};
     Engine.topic().setHealthy(Lake.FLAKY, true);
     spark.catalog().clearCache();
+    assertThat(LakeFileSystem.FORBIDDEN_WRITES.poll()).as("a write by Freshet").isNull();
   }
 
   /** Runs SQL in which $t is the test's table and $lake its folder. */

@@ -1,11 +1,13 @@
-package dev.freshet.spark.portable;
+package dev.freshet.spark.lookup;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import dev.freshet.spark.interop.Callers;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.support.Caches;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -14,42 +16,45 @@ import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationComm
 
 /**
  * In stock Spark a session's DataFrames share their table's one index, and the session's INSERT or
- * REFRESH moves them all. Each relation that portable mode drops takes its index out of that reach,
- * so such a refresh is passed on here.
+ * REFRESH moves them all. Each relation that Freshet drops takes its index out of that reach, so
+ * such a refresh is passed on here.
  */
-final class DroppedIndexes {
+public final class DroppedIndexes {
   private final SparkSession session;
-  private final Cache<FileIndex, TableIdentifier> sinceLastRefresh =
-      Caches.builder().weakKeys().build();
+  private final BiFunction<TableIdentifier, FileIndex, Object> originOf;
+  private final Cache<FileIndex, Object> sinceLastRefresh = Caches.builder().weakKeys().build();
 
   /** Each is refreshed only if a DataFrame runs on it again, since most are garbage. */
   private final Cache<FileIndex, Boolean> toRefresh = Caches.builder().weakKeys().build();
 
-  DroppedIndexes(SparkSession session) {
+  /** Takes a function that is equal for the indexes that would have been one in stock Spark. */
+  public DroppedIndexes(
+      SparkSession session, BiFunction<TableIdentifier, FileIndex, Object> originOf) {
     this.session = session;
+    this.originOf = originOf;
   }
 
-  void lookedUp(DataRelation relation) {
+  /** Notes an index that Freshet has dropped, or may drop. */
+  public void remember(DataRelation relation) {
     TableIdentifier table = relation.table().orElseThrow().identifier();
-    sinceLastRefresh.put(relation.index(), table);
-    if (isForRefreshTable() && passOn(table, relation.index())) {
+    sinceLastRefresh.put(relation.index(), originOf.apply(table, relation.index()));
+  }
+
+  public void lookedUp(DataRelation relation) {
+    TableIdentifier table = relation.table().orElseThrow().identifier();
+    // The catalog's API and the SQL command both end in this method, and neither has a hook.
+    if (sinceLastRefresh.asMap().containsValue(originOf.apply(table, relation.index()))
+        && Callers.include("refreshTable")
+        && passOn(table, relation.index())) {
       // Spark is about to fill its caches again, and would do so from the dropped indexes.
       relation.roots().forEach(root -> session.catalog().refreshByPath(root.toString()));
     }
   }
 
-  /** The catalog's API and the SQL command both end in this method, and neither has a hook. */
-  private static boolean isForRefreshTable() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        frame.getMethodName().equals("refreshTable")
-                            && frame.getClassName().startsWith("org.apache.spark.sql.")));
-  }
-
-  void beforeRunning(LogicalPlan plan) {
+  public void beforeRunning(LogicalPlan plan) {
+    if (sinceLastRefresh.estimatedSize() + toRefresh.estimatedSize() == 0) {
+      return;
+    }
     for (DataRelation relation : DataRelation.allIn(plan)) {
       if (relation.hasFiles() && toRefresh.asMap().remove(relation.index()) != null) {
         relation.index().refresh();
@@ -65,9 +70,10 @@ final class DroppedIndexes {
 
   /** Returns whether the table has any index but the one that Spark refreshes itself. */
   private boolean passOn(TableIdentifier table, FileIndex current) {
+    Object origin = originOf.apply(table, current);
     List<FileIndex> indexes =
         sinceLastRefresh.asMap().entrySet().stream()
-            .filter(entry -> entry.getValue().equals(table))
+            .filter(entry -> entry.getValue().equals(origin))
             .map(Map.Entry::getKey)
             .toList();
     indexes.forEach(sinceLastRefresh::invalidate);
