@@ -84,10 +84,11 @@ public final class CacheLedger {
       return;
     }
     for (InMemoryRelation cached : Plans.find(plan, InMemoryRelation.class)) {
+      boolean empty = SparkCache.blocksOf(cached.cacheBuilder()).isEmpty();
       entries.stream()
           .filter(entry -> entry.builder() == cached.cacheBuilder())
           .flatMap(entry -> entry.lookups().stream())
-          .forEach(lookup -> lookup.inputs().beforeCacheIsRead(now));
+          .forEach(lookup -> lookup.inputs().beforeCacheIsRead(now, empty));
     }
   }
 

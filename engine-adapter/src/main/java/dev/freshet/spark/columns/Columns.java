@@ -9,6 +9,7 @@ import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
 import dev.freshet.spark.support.Features;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -73,8 +74,18 @@ public final class Columns {
         () -> {
           Evolution evolution =
               new Evolution(session, table, stored, policy, readerOf(session, stored));
-          Evolution.KnownTable known =
-              evolution.update(tables.getIfPresent(relation.index()), files.get());
+          Evolution.KnownTable last = tables.getIfPresent(relation.index());
+          Evolution.KnownTable known;
+          try {
+            known = evolution.update(last, files.get());
+          } catch (Exception e) {
+            // Files must still be read by name, or their values would change places.
+            monitor.warnings().survive("Could not learn the columns of " + table.identifier(), e);
+            known =
+                last != null && last.reader().equals(readerOf(session, stored))
+                    ? last
+                    : evolution.update(null, new TableFiles.Whole(new Object(), List::of));
+          }
           tables.put(relation.index(), known);
           notes.put(table.identifier(), known.current().notes());
           return known.current();
@@ -95,7 +106,9 @@ public final class Columns {
   /** The format that finds a relation's own columns in CSV files with other headers. */
   public Optional<FileFormat> formatByHeader(SparkSession session, HadoopFsRelation relation) {
     return hasHeaders(relation)
-        ? ifLinked(session, () -> new CsvByHeader(Evolution.rulesOf(session, relation, false), 0))
+        ? ifLinked(
+            session,
+            () -> new CsvByHeader(Evolution.rulesOf(session, relation, false), 0, Map.of()))
         : Optional.empty();
   }
 

@@ -28,8 +28,11 @@ public final class CsvByHeader extends CsvFormatBase {
   private final HeaderRules rules;
   private final long createdAt;
 
+  private final java.util.Map<String, Long> addedAt;
+
   /** Files that are older than {@code createdAt} are read by position, as in stock Spark. */
-  CsvByHeader(HeaderRules rules, long createdAt) {
+  CsvByHeader(HeaderRules rules, long createdAt, java.util.Map<String, Long> addedAt) {
+    this.addedAt = addedAt;
     this.rules = rules;
     this.createdAt = createdAt;
   }
@@ -45,7 +48,7 @@ public final class CsvByHeader extends CsvFormatBase {
     CsvFiles files = new CsvFiles(session, options, HadoopSettings.broadcast(session, hadoop));
     List<String> names = new ArrayList<>(List.of(columns.fieldNames()));
     names.remove(files.options().columnNameOfCorruptRecord());
-    return new Reader(files, rules, createdAt, names, required, filters);
+    return new Reader(files, rules, createdAt, addedAt, names, required, filters);
   }
 
   private static final class Reader
@@ -55,6 +58,7 @@ public final class CsvByHeader extends CsvFormatBase {
     private final CsvFiles files;
     private final HeaderRules rules;
     private final long createdAt;
+    private final java.util.Map<String, Long> addedAt;
     private final List<String> columns;
     private final StructType required;
     private final List<Filter> filters;
@@ -63,9 +67,11 @@ public final class CsvByHeader extends CsvFormatBase {
         CsvFiles files,
         HeaderRules rules,
         long createdAt,
+        java.util.Map<String, Long> addedAt,
         List<String> columns,
         StructType required,
         List<Filter> filters) {
+      this.addedAt = addedAt;
       this.files = files;
       this.rules = rules;
       this.createdAt = createdAt;
@@ -106,9 +112,12 @@ public final class CsvByHeader extends CsvFormatBase {
       if (header.isEmpty() || header.equals(rules.stored())) {
         return byPosition();
       }
-      HeaderRules.Binding binding =
-          rules.bind(header, columns.subList(rules.stored().size(), columns.size()));
-      if (binding.columns().equals(byPosition()) || isOlderThanTable(file)) {
+      List<String> added = columns.subList(rules.stored().size(), columns.size());
+      HeaderRules.Binding binding = rules.bind(header, added, addedAt, file.modificationTime());
+      if (!binding.equals(rules.bind(header, added))) {
+        binding = rules.bind(header, added, addedAt, files.modifiedNow(file));
+      }
+      if (isInStoredOrder(header, binding.columns()) || isOlderThanTable(file)) {
         return byPosition();
       }
       if (binding.stray()) {
@@ -116,6 +125,14 @@ public final class CsvByHeader extends CsvFormatBase {
             StrayFiles.message(file.toPath(), header, files.options().delimiter(), rules.stored()));
       }
       return binding.columns();
+    }
+
+    /** Blank names may follow, as after a trailing comma that the rows need not have. */
+    private boolean isInStoredOrder(List<String> header, List<Integer> bound) {
+      int stored = rules.stored().size();
+      return bound.size() >= stored
+          && bound.subList(0, stored).equals(byPosition())
+          && header.stream().skip(stored).allMatch(rules.names()::isBlank);
     }
 
     /** The listing may be behind an overwrite whose event is late, so storage has the last word. */

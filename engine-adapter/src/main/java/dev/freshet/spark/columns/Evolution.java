@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,7 @@ final class Evolution {
             .orElseGet(conf::columnNameOfCorruptRecord));
     // A name that the table has, but not as a column of its files, must not be added again.
     List<String> others = new ArrayList<>(List.of(relation.schema().fieldNames()));
+    others.add(FileFormat.METADATA_NAME());
     others.removeAll(new HashSet<>(stored));
     return new HeaderRules(new ColumnNames(conf.caseSensitiveAnalysis()), stored, others, strict);
   }
@@ -85,7 +87,9 @@ final class Evolution {
     Columns.Current current =
         new Columns.Current(
             newColumns.merge(all.kinds()),
-            hasHeaders ? new CsvByHeader(rules, createdAt) : relation.fileFormat(),
+            hasHeaders
+                ? new CsvByHeader(rules, createdAt, newColumns.timesAdded(all.kinds()))
+                : relation.fileFormat(),
             hasHeaders ? newColumns.notesOn(all.kinds()) : List.of());
     return new KnownTable(reader, files.version(), all.isSettled(any -> false), found, current);
   }

@@ -7,6 +7,7 @@ import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -80,8 +81,11 @@ final class FileSchemas {
             if (findings.asMap().putIfAbsent(file, header) == null) {
               onNew.accept(file.getPath(), names);
             }
-          } catch (Exception e) {
-            fail(file, e.toString(), isFaultOfStorage(e));
+          } catch (Exception | OutOfMemoryError e) {
+            // A codec allocates whatever a damaged file asks for.
+            if (!wasInterrupted(e)) {
+              fail(file, e.toString(), isFaultOfStorage(e));
+            }
           }
           return file;
         });
@@ -188,8 +192,14 @@ final class FileSchemas {
   /** A damaged file ends too soon or does not unpack. Any other I/O error is taken as storage's. */
   static boolean isFaultOfStorage(Throwable failure) {
     Throwable cause = ExceptionUtils.getRootCause(failure);
-    return cause instanceof IOException
-        && !(cause instanceof EOFException || cause instanceof ZipException);
+    return wasInterrupted(failure)
+        || (cause instanceof IOException
+            && !(cause instanceof EOFException || cause instanceof ZipException));
+  }
+
+  private static boolean wasInterrupted(Throwable failure) {
+    return ExceptionUtils.indexOfThrowable(failure, InterruptedException.class) >= 0
+        || ExceptionUtils.indexOfThrowable(failure, InterruptedIOException.class) >= 0;
   }
 
   /** A query that reads the file meets the failure itself. Others must not pay for it again. */

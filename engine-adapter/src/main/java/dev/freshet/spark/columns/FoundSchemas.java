@@ -11,10 +11,11 @@ import org.apache.hadoop.fs.Path;
 /** The distinct columns that some files have. It is filled once, and only read after that. */
 final class FoundSchemas {
   /** The files that have the same columns. */
-  record Kind(FileColumns columns, Path firstPath, int files) {
+  record Kind(FileColumns columns, Path firstPath, long firstWritten, int files) {
     private Kind and(Kind other) {
       Path first = firstPath.compareTo(other.firstPath) <= 0 ? firstPath : other.firstPath;
-      return new Kind(columns, first, files + other.files);
+      return new Kind(
+          columns, first, Math.min(firstWritten, other.firstWritten), files + other.files);
     }
   }
 
@@ -33,7 +34,8 @@ final class FoundSchemas {
   }
 
   void add(FileStatus file, FileColumns columns) {
-    kinds.merge(columns, new Kind(columns, file.getPath(), 1), Kind::and);
+    kinds.merge(
+        columns, new Kind(columns, file.getPath(), file.getModificationTime(), 1), Kind::and);
   }
 
   /** Notes a file that storage refused, and that is to be tried again. */

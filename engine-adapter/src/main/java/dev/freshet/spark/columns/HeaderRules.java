@@ -47,20 +47,22 @@ record HeaderRules(
       return new Binding(List.of(), Map.of(), false, true);
     }
     Set<Integer> present = Arrays.stream(columns).boxed().collect(Collectors.toSet());
-    Set<String> seen =
-        known.stream().map(names::loose).collect(Collectors.toCollection(HashSet::new));
+    Set<String> ofTable = known.stream().map(names::loose).collect(Collectors.toSet());
+    Set<String> seen = new HashSet<>();
     Map<Integer, String> newNames = new LinkedHashMap<>();
     boolean byPosition = false;
     for (int i = 0; i < columns.length; i++) {
       boolean blank = names.isBlank(spelt.get(i));
+      String name = names.loose(spelt.get(i));
       // Of a repeated name, the first counts.
-      if (columns[i] >= 0 || !(blank || seen.add(names.loose(spelt.get(i))) || !sharesAName)) {
+      if (columns[i] >= 0 || (!blank && ofTable.contains(name))) {
         continue;
       }
+      boolean first = seen.add(name);
       if (!strict && i < stored.size() && !present.contains(i)) {
         columns[i] = i;
         byPosition = true;
-      } else if (!blank && (sharesAName || strict)) {
+      } else if (first && !blank && (sharesAName || strict)) {
         newNames.put(i, ColumnNames.bare(spelt.get(i)));
       }
     }
@@ -70,6 +72,20 @@ record HeaderRules(
         newNames,
         byPosition,
         false);
+  }
+
+  /**
+   * Binds the header of a file that was written at some time. Names that only later files have
+   * added are unknown to it, so that a new file never changes how an older one is read.
+   */
+  Binding bind(List<String> header, List<String> added, Map<String, Long> addedAt, long writtenAt) {
+    // No header holds these stand-ins, which keep the other columns in their places.
+    return bind(
+        header,
+        added.stream()
+            .map(
+                name -> addedAt.getOrDefault(name, 0L) > writtenAt ? "\0" + name + "\0later" : name)
+            .toList());
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.freshet.spark.support.Log;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,14 +52,21 @@ record NewColumns(SparkSession session, HadoopFsRelation relation, HeaderRules r
   }
 
   private List<String> addedBy(List<FoundSchemas.Kind> kinds) {
-    Map<String, String> added = new LinkedHashMap<>();
+    return List.copyOf(timesAdded(kinds).keySet());
+  }
+
+  /** The names that files add, in order, each with the time of the oldest file that adds it. */
+  Map<String, Long> timesAdded(List<FoundSchemas.Kind> kinds) {
+    Map<String, String> spellings = new HashMap<>();
+    Map<String, Long> added = new LinkedHashMap<>();
     for (FoundSchemas.Kind kind : kinds) {
       HeaderRules.Binding binding = rules.bind(kind.columns().names(), List.of());
-      if (isUsable(binding)) {
-        binding.newNames().values().forEach(n -> added.putIfAbsent(rules.names().loose(n), n));
+      for (String name : isUsable(binding) ? binding.newNames().values() : List.<String>of()) {
+        String spelt = spellings.computeIfAbsent(rules.names().loose(name), key -> name);
+        added.merge(spelt, kind.firstWritten(), Math::min);
       }
     }
-    return List.copyOf(added.values());
+    return added;
   }
 
   StructType merge(List<FoundSchemas.Kind> kinds) {
@@ -115,11 +123,29 @@ record NewColumns(SparkSession session, HadoopFsRelation relation, HeaderRules r
     List<StructField> added = columns.subList(relation.dataSchema().size(), columns.size());
     added.removeIf(
         field -> rules.names().match(List.of(field.name()), rules.partitionColumns())[0] >= 0);
+    if (!rules.strict()) {
+      added.removeIf(field -> !fitsEveryFile(field, files));
+    }
     if (!isCsv()) {
       // Their files are inferred in groups, which differ from driver to driver.
       added.sort(Comparator.comparing(StructField::name));
     }
     return columns;
+  }
+
+  /** Parquet and ORC cannot read a value as another type, so such a column would fail queries. */
+  private boolean fitsEveryFile(StructField column, List<FileColumns> files) {
+    StructType alone = new StructType(new StructField[] {column});
+    boolean caseSensitive = session.sessionState().conf().caseSensitiveAnalysis();
+    try {
+      files.forEach(file -> alone.merge(file.schema(), caseSensitive));
+      return true;
+    } catch (Exception e) {
+      Log.warn(
+          "Not adding the column %s of %s, because its files give it different types"
+              .formatted(column.name(), relation.location().rootPaths().head()));
+      return false;
+    }
   }
 
   private FileColumns byPosition(FileColumns file) {
@@ -153,10 +179,11 @@ record NewColumns(SparkSession session, HadoopFsRelation relation, HeaderRules r
 
   /** A sentence for each kind of file that is not simply read by its names. */
   List<String> notesOn(List<FoundSchemas.Kind> kinds) {
-    List<String> added = addedBy(kinds);
+    Map<String, Long> addedAt = timesAdded(kinds);
+    List<String> added = List.copyOf(addedAt.keySet());
     Map<String, List<FoundSchemas.Kind>> odd = new TreeMap<>();
     for (FoundSchemas.Kind kind : kinds) {
-      oddity(rules.bind(kind.columns().names(), added))
+      oddity(rules.bind(kind.columns().names(), added, addedAt, kind.firstWritten()))
           .ifPresent(oddity -> odd.computeIfAbsent(oddity, key -> new ArrayList<>()).add(kind));
     }
     List<String> notes = new ArrayList<>();

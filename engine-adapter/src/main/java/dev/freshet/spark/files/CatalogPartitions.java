@@ -9,11 +9,13 @@ import dev.freshet.spark.listing.Contents;
 import dev.freshet.spark.listing.Directory;
 import dev.freshet.spark.listing.Listing;
 import dev.freshet.spark.listing.Selection;
+import dev.freshet.spark.listing.Storage;
 import dev.freshet.spark.shim.SourceOptions;
 import dev.freshet.spark.statement.Baseline;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
+import dev.freshet.spark.support.Warnings;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +29,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -62,7 +66,7 @@ public final class CatalogPartitions implements TableFiles {
     final Cache<FileStatus[], Snapshot> givenToSpark = Caches.builder().weakKeys().build();
 
     /** The partitions that could not be listed lately, such as those that the user may not read. */
-    final Cache<Listing, Boolean> unlistable;
+    final Cache<Listing, Baseline> unlistable;
 
     volatile Age everyPartitionChecked;
     volatile Baseline hadNoStreamLog;
@@ -97,6 +101,11 @@ public final class CatalogPartitions implements TableFiles {
   @Override
   public Inputs current(Statement statement, Supplier<List<PartitionFilter>> filters) {
     memory.root.ifPresent(root -> statement.mustCheckStorage(root, root));
+    // The optimiser drops the scan for such a filter, and with it the error for a misfit directory.
+    if (discovers()
+        && filters.get().stream().anyMatch(filter -> filter.hasValueBeyondItsColumn(timeZone()))) {
+      unregistered(statement, List.of(), registered(List.of())).allOrThrow();
+    }
     PinnedPartitions pins = memory.pins.get();
     if (pins == null || !pins.areCurrent(statement)) {
       pins = new PinnedPartitions(memory, sparksCache());
@@ -118,7 +127,7 @@ public final class CatalogPartitions implements TableFiles {
           statement.readWherePossible(due, memory.root.orElse(listings.get(0).location()));
       due.stream()
           .filter(at -> !found.containsKey(at))
-          .forEach(at -> memory.unlistable.put(at, true));
+          .forEach(at -> memory.unlistable.put(at, Baseline.now(statement.monitor())));
       for (Listing listing : listings) {
         Contents contents =
             Objects.requireNonNullElseGet(
@@ -127,13 +136,13 @@ public final class CatalogPartitions implements TableFiles {
       }
     }
     Selected all = new Selected(partitions, files);
-    return new Whole(all, () -> groups(all));
+    return new Whole(all, () -> groups(all, statement.monitor().warnings()));
   }
 
   /** Which listings must be up to date before columns are learnt from them. */
   private Predicate<Listing> isDue(
       Statement statement, List<PartitionPath> partitions, PartitionFilter read) {
-    Predicate<Listing> listable = listing -> memory.unlistable.getIfPresent(listing) == null;
+    Predicate<Listing> listable = listing -> isWorthTrying(statement, listing);
     if (read.admitsAll()
         || memory.root.filter(root -> statement.coverage(root).isLive()).isPresent()) {
       return listable;
@@ -151,15 +160,21 @@ public final class CatalogPartitions implements TableFiles {
     return listable.and(listing -> admitted.contains(listing.storage().root()));
   }
 
-  /** No lookup lists this table's root, so storage is asked on an event and at the maximum age. */
+  private boolean isWorthTrying(Statement statement, Listing listing) {
+    Baseline failed = memory.unlistable.getIfPresent(listing);
+    return failed == null || failed.changesHeardOf(statement, listing.location()) > 0;
+  }
+
+  /** No lookup lists this table's root, so storage is asked unless events vouch for the answer. */
   @Override
   public boolean hasBecomeStreamOutput(Statement statement) {
     Baseline last = memory.hadNoStreamLog;
     Optional<Location> log = memory.root.map(root -> root.resolve(Selection.STREAM_LOG));
-    log.ifPresent(statement::coverage);
+
     boolean inDoubt =
         log.isPresent()
-            && (last.changesHeardOf(statement, log.get()) > 0
+            && (!statement.coverage(log.get()).isLive()
+                || last.changesHeardOf(statement, log.get()) > 0
                 || last.age().expired(statement.startedAt(), statement.maxAge()));
     if (!inDoubt || !NewIndexes.readsStreamLogs(session)) {
       return false;
@@ -219,13 +234,41 @@ public final class CatalogPartitions implements TableFiles {
 
   private UnregisteredPartitions.Found unregistered(
       Statement statement, List<Expression> filters, List<CatalogTablePartition> registered) {
-    if (!Scala.flag(table.properties(), "discover.partitions") || memory.root.isEmpty()) {
+    if (!discovers()) {
       return new UnregisteredPartitions.Found(List.of(), List.of());
     }
     List<String> glob = Collections.nCopies(table.partitionColumnNames().size(), "*=*");
     Listing directories = listing(new Path(table.location()), glob).orElseThrow();
     return new UnregisteredPartitions(table, timeZone())
-        .find(statement, directories, filters, registered);
+        .find(
+            directories.storage(),
+            directoriesIn(statement, directories, glob),
+            filters,
+            registered);
+  }
+
+  private boolean discovers() {
+    return Scala.flag(table.properties(), "discover.partitions") && memory.root.isPresent();
+  }
+
+  /** The listing enters every partition. If one is forbidden, their parents still name them all. */
+  private List<String> directoriesIn(Statement statement, Listing listing, List<String> glob) {
+    Storage storage = listing.storage();
+    if (memory.unlistable.getIfPresent(listing) == null) {
+      Contents found =
+          statement.readWherePossible(List.of(listing), listing.location()).get(listing);
+      if (found != null) {
+        return found.directories().keySet().stream().map(storage::baseOf).toList();
+      }
+      memory.unlistable.put(listing, Baseline.now(statement.monitor()));
+    }
+    Path pattern = new Path(storage.root(), String.join("/", glob));
+    FileSystem files = memory.roots.fileSystem(pattern);
+    int prefix = StringUtils.appendIfMissing(storage.root().toUri().getPath(), "/").length();
+    return Stream.of(statement.monitor().callStorage(List.of(pattern), files::globStatus).get(0))
+        .filter(FileStatus::isDirectory)
+        .map(directory -> directory.getPath().toUri().getPath().substring(prefix))
+        .toList();
   }
 
   private List<PartitionPath> paths(List<CatalogTablePartition> partitions) {
@@ -264,7 +307,7 @@ public final class CatalogPartitions implements TableFiles {
         memory.listings.get(key, unused -> memory.roots.listing(path, glob).orElse(null)));
   }
 
-  private List<FileGroup> groups(Selected selected) {
+  private List<FileGroup> groups(Selected selected, Warnings warnings) {
     List<FileGroup> groups = new ArrayList<>();
     for (Snapshot partition : selected.files().values()) {
       // Spark reads only the files that lie directly in a partition's directory.
@@ -278,7 +321,11 @@ public final class CatalogPartitions implements TableFiles {
             .filter(other -> !selected.files().containsKey(other.path()))
             .toList();
     if (!others.isEmpty()) {
-      groups.add(FileGroup.of(index(new Selected(others, Map.of()))));
+      try {
+        groups.add(FileGroup.of(index(new Selected(others, Map.of()))));
+      } catch (Exception e) {
+        warnings.survive("Learning no columns from some partitions of " + table.identifier(), e);
+      }
     }
     return groups;
   }

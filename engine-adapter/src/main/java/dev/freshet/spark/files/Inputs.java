@@ -15,8 +15,10 @@ public interface Inputs {
     return Optional.empty();
   }
 
-  /** Called whenever data cached from these inputs is about to be read, and so perhaps filled. */
-  default void beforeCacheIsRead(Supplier<Statement> now) {}
+  /**
+   * Called whenever data cached from these inputs is about to be read, or filled if it is empty.
+   */
+  default void beforeCacheIsRead(Supplier<Statement> now, boolean empty) {}
 
   /** The inputs of a cache entry that Spark has emptied and is planning again. */
   Inputs forRefill();

@@ -85,7 +85,7 @@ public final class ListedFiles implements Inputs {
   }
 
   @Override
-  public void beforeCacheIsRead(Supplier<Statement> now) {
+  public void beforeCacheIsRead(Supplier<Statement> now, boolean empty) {
     if (fill == null) {
       Statement statement = now.get();
       roots(statement).forEach(statement::coverage);

@@ -65,6 +65,22 @@ public record PartitionFilter(List<Expression> conditions, List<Attribute> colum
         : null;
   }
 
+  /** Whether it compares a column with a constant that the column's type cannot hold. */
+  boolean hasValueBeyondItsColumn(String timeZone) {
+    return conditions.stream()
+        .filter(condition -> condition.references().size() == 1)
+        .anyMatch(
+            part ->
+                hasValueBeyond(
+                    part, Scala.list(part.references().toSeq()).get(0).dataType(), timeZone));
+  }
+
+  private static boolean hasValueBeyond(Expression part, DataType type, String timeZone) {
+    return part instanceof Literal constant
+        ? constant.value() != null && tryCast(constant, type, timeZone) == null
+        : Scala.list(part.children()).stream().anyMatch(own -> hasValueBeyond(own, type, timeZone));
+  }
+
   boolean admitsAll() {
     return conditions.isEmpty();
   }

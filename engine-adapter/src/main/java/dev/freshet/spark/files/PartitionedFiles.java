@@ -93,7 +93,7 @@ final class PartitionedFiles implements Inputs {
 
   /** An entry that has asked for nothing reads the whole table, itself or through another entry. */
   @Override
-  public void beforeCacheIsRead(Supplier<Statement> now) {
+  public void beforeCacheIsRead(Supplier<Statement> now, boolean empty) {
     if (answers.isEmpty() && !answersAreIncomplete) {
       select(List.of());
     }

@@ -2,13 +2,11 @@ package dev.freshet.spark.files;
 
 import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Scala;
-import dev.freshet.spark.listing.Contents;
-import dev.freshet.spark.listing.Listing;
 import dev.freshet.spark.listing.Storage;
-import dev.freshet.spark.statement.Statement;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,12 +20,14 @@ import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import scala.Option;
@@ -49,23 +49,21 @@ record UnregisteredPartitions(CatalogTable table, String timeZone) {
     }
   }
 
+  /** Takes the table's directories by their paths below its root. */
   Found find(
-      Statement statement,
-      Listing directories,
+      Storage storage,
+      Collection<String> directories,
       List<Expression> filters,
       List<CatalogTablePartition> registered) {
-    Contents contents =
-        statement.read(List.of(directories), directories.location(), Set.of(), l -> false).get(0);
     Set<Object> taken = new HashSet<>();
     for (CatalogTablePartition partition : registered) {
       taken.add(partition.spec());
       taken.add(partition.location());
     }
-    Storage storage = directories.storage();
+
     List<CatalogTablePartition> fitting = new ArrayList<>();
     List<String> misfits = new ArrayList<>();
-    for (String path :
-        new TreeSet<>(contents.directories().keySet().stream().map(storage::baseOf).toList())) {
+    for (String path : new TreeSet<>(directories)) {
       URI location = storage.resolve(path).toUri();
       Map<String, String> spec = specOf(path);
       if (spec.isEmpty() || taken.contains(Scala.map(spec)) || taken.contains(location)) {
@@ -120,9 +118,7 @@ record UnregisteredPartitions(CatalogTable table, String timeZone) {
                 && unfit.stream().anyMatch(column -> column.name().equalsIgnoreCase(used.name()));
     List<Expression> judged = new ArrayList<>();
     for (Expression filter : filters) {
-      boolean equality =
-          filter instanceof EqualTo || filter instanceof In || filter instanceof InSet;
-      if (equality && Scala.list(filter.children()).stream().anyMatch(isUnfit)) {
+      if (demandsEquality(filter, isUnfit)) {
         return false;
       }
       if (Scala.list(filter.references().toSeq()).stream().noneMatch(isUnfit)) {
@@ -132,6 +128,18 @@ record UnregisteredPartitions(CatalogTable table, String timeZone) {
     Map<String, String> rest = new HashMap<>(spec);
     unfit.forEach(column -> rest.put(column.name(), ExternalCatalogUtils.DEFAULT_PARTITION_NAME()));
     return !admitted(List.of(partition(rest, location)), judged).isEmpty();
+  }
+
+  private static boolean demandsEquality(Expression filter, Predicate<Expression> isColumn) {
+    List<Expression> parts = Scala.list(filter.children());
+    if (filter instanceof Or) {
+      return parts.stream().allMatch(part -> demandsEquality(part, isColumn));
+    }
+    if (filter instanceof And) {
+      return parts.stream().anyMatch(part -> demandsEquality(part, isColumn));
+    }
+    return (filter instanceof EqualTo || filter instanceof In || filter instanceof InSet)
+        && parts.stream().anyMatch(isColumn);
   }
 
   private List<CatalogTablePartition> admitted(

@@ -32,7 +32,7 @@ public final class HiveFiles implements Inputs {
   /** Where the partitions lie, and the files of those that Freshet covers. */
   private record Found(Set<Object> partitions, Map<Path, Snapshot> files) {}
 
-  /** Stands for a listing that failed, and matches no other. */
+  /** Stands for a listing that failed, or for several that differ. It matches no other. */
   private static final Found UNKNOWN = new Found(Set.of("unknown"), Map.of());
 
   private final CatalogTable table;
@@ -43,13 +43,17 @@ public final class HiveFiles implements Inputs {
   }
 
   @Override
-  public void beforeCacheIsRead(Supplier<Statement> now) {
-    if (beforeFill.get() == null) {
+  public void beforeCacheIsRead(Supplier<Statement> now, boolean empty) {
+    if (empty || beforeFill.get() == null) {
       Found found = UNKNOWN;
       try {
         found = find(now.get());
       } finally {
-        beforeFill.compareAndSet(null, found);
+        // One DataFrame can fill several entries at several times, and all are judged together.
+        beforeFill.accumulateAndGet(
+            found,
+            (first, next) ->
+                first == null || (next != null && changes(first, next) == 0) ? next : UNKNOWN);
       }
     }
   }
@@ -70,7 +74,10 @@ public final class HiveFiles implements Inputs {
     if (then == null) {
       return 0;
     }
-    Found found = (fresh instanceof HiveFiles that ? that : this).find(now);
+    return changes(then, (fresh instanceof HiveFiles that ? that : this).find(now));
+  }
+
+  private static int changes(Found then, Found found) {
     return Math.max(
         Snapshot.changedFiles(then.files(), found.files()),
         then.partitions().equals(found.partitions()) ? 0 : 1);

@@ -168,7 +168,9 @@ final class Application extends SparkListener {
   /** Frees the other versions of a name that was just uncached, without waiting for a query. */
   @Override
   public void onUnpersistRDD(SparkListenerUnpersistRDD event) {
-    ledgers.asMap().values().stream().filter(CacheLedger::hasEntries).forEach(CacheLedger::entries);
+    ledgers.asMap().values().stream()
+        .filter(CacheLedger::hasEntries)
+        .forEach(CacheLedger::catchUpWithSpark);
   }
 
   @Override

@@ -213,7 +213,7 @@ final class SessionAdapter {
   private synchronized void build(ApplicationState shared) {
     if (parts == null) {
       CacheLedger ledger = application.ledgerOf(session);
-      PortableMode portable = new PortableMode(session, shared.monitor());
+      PortableMode portable = new PortableMode(session, shared);
       parts =
           new Parts(
               shared,

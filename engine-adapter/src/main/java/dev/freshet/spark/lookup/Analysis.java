@@ -1,8 +1,10 @@
 package dev.freshet.spark.lookup;
 
 import dev.freshet.spark.statement.Statement;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
@@ -15,6 +17,9 @@ final class Analysis {
 
   /** How to read the tables whose columns follow their files. */
   final IdentityHashMap<HadoopFsRelation, FileFormat> formats = new IdentityHashMap<>();
+
+  /** The tables that Spark is building again for Freshet. Spark 3 would lose a tag on an INSERT. */
+  final Map<TableIdentifier, Definitions.Reload> reloads = new HashMap<>();
 
   /** The tables that observe mode has left under an old definition. */
   final Set<TableIdentifier> redefined = new HashSet<>();

@@ -12,20 +12,27 @@ import dev.freshet.spark.formats.HiveFiles;
 import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.statement.StorageMonitor;
+import dev.freshet.spark.support.Caches;
 import dev.freshet.spark.version.Marks;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.spark.sql.execution.datasources.FileIndex;
 
 /**
  * What the lookups of all an application's sessions share, and what each kind of relation reads.
+ *
+ * @param indexesToRefresh see {@link DroppedIndexes}; Spark refills a cache in a session of its own
  */
 public record ApplicationState(
     StorageMonitor monitor,
     Tables tables,
     Columns columns,
     DeltaLogs deltaLogs,
-    Versions versions) {
+    Versions versions,
+    Set<FileIndex> indexesToRefresh) {
 
   public ApplicationState(StorageMonitor monitor) {
     this(
@@ -33,7 +40,8 @@ public record ApplicationState(
         new Tables(monitor),
         new Columns(monitor),
         new DeltaLogs(monitor.features()),
-        new Versions());
+        new Versions(),
+        Collections.newSetFromMap(Caches.builder().weakKeys().<FileIndex, Boolean>build().asMap()));
   }
 
   /** Whether a relation is Freshet's business. Any other is left as in stock Spark. */

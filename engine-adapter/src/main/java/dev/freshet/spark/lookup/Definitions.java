@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Definitions {
   private static final TreeNodeTag<Boolean> DEFINED = new TreeNodeTag<>("freshet.defined");
-  private static final TreeNodeTag<History> RELOADING = new TreeNodeTag<>("freshet.reloading");
 
   /**
    * How one of Spark's indexes came to be.
@@ -46,7 +45,12 @@ final class Definitions {
    * @param origin shared with the index before it, if Freshet and not Spark dropped that
    * @param listed null if nobody saw Spark make the index
    */
-  private record History(Object origin, @Nullable Baseline listed) {}
+  record History(Object origin, @Nullable Baseline listed) {}
+
+  /**
+   * An index that Freshet has dropped, and the history of the one that Spark makes in its place.
+   */
+  record Reload(FileIndex dropped, History next) {}
 
   private final SparkSession session;
   private final ApplicationState shared;
@@ -57,7 +61,7 @@ final class Definitions {
   Definitions(SparkSession session, ApplicationState shared) {
     this.session = session;
     this.shared = shared;
-    this.dropped = new DroppedIndexes(session, (table, index) -> originOf(index));
+    this.dropped = new DroppedIndexes(session, shared, (table, index) -> originOf(index));
   }
 
   DroppedIndexes dropped() {
@@ -68,7 +72,7 @@ final class Definitions {
   static List<LogicalPlan> undefinedIn(LogicalPlan plan) {
     List<LogicalPlan> names =
         NewNodes.in(plan).stream()
-            .filter(node -> node.getTagValue(DEFINED).isEmpty())
+            .filter(node -> !Scala.optional(node.getTagValue(DEFINED)).orElse(false))
             .filter(node -> node instanceof View || tableOf(node).isPresent())
             .toList();
     names.forEach(node -> node.setTagValue(DEFINED, true));
@@ -93,13 +97,17 @@ final class Definitions {
     CatalogTable cached = relation.table().orElseThrow();
     Statement statement = analysis.statement;
     boolean observing = Setting.MODE.in(session) == Mode.OBSERVE;
-    Optional<History> reload = Scala.optional(node.getTagValue(RELOADING));
+    @SuppressWarnings("ReferenceEquality")
+    Optional<History> reload =
+        Optional.ofNullable(analysis.reloads.get(cached.identifier()))
+            .filter(begun -> begun.dropped() != relation.index())
+            .map(Reload::next);
     reload.ifPresent(history -> histories.asMap().putIfAbsent(relation.index(), history));
     try {
       UnresolvedCatalogRelation entry = CatalogEntries.current(session, cached);
       if (reload.isEmpty() && isOutdated(statement, relation, entry.tableMeta(), observing)) {
         if (!observing) {
-          return reloaded(node, relation, entry);
+          return reloaded(analysis, node, relation, entry);
         }
         analysis.redefined.add(cached.identifier());
       }
@@ -145,13 +153,15 @@ final class Definitions {
 
   /** Has Spark build the relation again in the analyser's next round. */
   private LogicalPlan reloaded(
-      LogicalPlan node, DataRelation relation, UnresolvedCatalogRelation entry) {
+      Analysis analysis, LogicalPlan node, DataRelation relation, UnresolvedCatalogRelation entry) {
     History next = new History(originOf(relation.index()), Baseline.now(shared.monitor()));
+    analysis.reloads.put(entry.tableMeta().identifier(), new Reload(relation.index(), next));
     dropped.remember(relation);
     session.sessionState().catalog().invalidateCachedTable(entry.tableMeta().identifier());
     LogicalPlan unresolved = Plans.with(node, relation.node(), entry);
-    unresolved.unsetTagValue(DEFINED);
-    unresolved.setTagValue(RELOADING, next);
+    // A node with no tag at all would inherit those of the node that it replaces.
+    unresolved.setTagValue(DEFINED, false);
+
     return unresolved;
   }
 

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.V1Table;
 import org.apache.spark.sql.execution.command.DescribeTableCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
@@ -63,6 +64,7 @@ public record Descriptions(SparkSession session, ApplicationState shared) {
       return Optional.of(table)
           .filter(shared.columns()::follow)
           .map(any -> Plans.resolve(session, Scala.list(table.identifier().nameParts())).schema())
+          .map(CharVarcharUtils::getRawSchema)
           .filter(current -> !current.catalogString().equals(table.schema().catalogString()));
     } catch (Exception e) {
       shared.monitor().warnings().survive("Describing " + table.identifier() + " as stored", e);

@@ -7,6 +7,7 @@ import dev.freshet.spark.relation.DataRelation;
 import dev.freshet.spark.support.Caches;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -25,11 +26,14 @@ public final class DroppedIndexes {
   private final Cache<FileIndex, Object> sinceLastRefresh = Caches.builder().weakKeys().build();
 
   /** Each is refreshed only if a DataFrame runs on it again, since most are garbage. */
-  private final Cache<FileIndex, Boolean> toRefresh = Caches.builder().weakKeys().build();
+  private final Set<FileIndex> toRefresh;
 
   /** Takes a function that is equal for the indexes that would have been one in stock Spark. */
   public DroppedIndexes(
-      SparkSession session, BiFunction<TableIdentifier, FileIndex, Object> originOf) {
+      SparkSession session,
+      ApplicationState shared,
+      BiFunction<TableIdentifier, FileIndex, Object> originOf) {
+    this.toRefresh = shared.indexesToRefresh();
     this.session = session;
     this.originOf = originOf;
   }
@@ -44,19 +48,17 @@ public final class DroppedIndexes {
     TableIdentifier table = relation.table().orElseThrow().identifier();
     // The catalog's API and the SQL command both end in this method, and neither has a hook.
     if (sinceLastRefresh.asMap().containsValue(originOf.apply(table, relation.index()))
-        && Callers.include("refreshTable")
-        && passOn(table, relation.index())) {
-      // Spark is about to fill its caches again, and would do so from the dropped indexes.
-      relation.roots().forEach(root -> session.catalog().refreshByPath(root.toString()));
+        && Callers.include("refreshTable")) {
+      passOn(table, relation.index());
     }
   }
 
   public void beforeRunning(LogicalPlan plan) {
-    if (sinceLastRefresh.estimatedSize() + toRefresh.estimatedSize() == 0) {
+    if (sinceLastRefresh.estimatedSize() == 0 && toRefresh.isEmpty()) {
       return;
     }
     for (DataRelation relation : DataRelation.allIn(plan)) {
-      if (relation.hasFiles() && toRefresh.asMap().remove(relation.index()) != null) {
+      if (relation.hasFiles() && toRefresh.remove(relation.index())) {
         relation.index().refresh();
       }
     }
@@ -68,8 +70,8 @@ public final class DroppedIndexes {
     }
   }
 
-  /** Returns whether the table has any index but the one that Spark refreshes itself. */
-  private boolean passOn(TableIdentifier table, FileIndex current) {
+  /** Spark refreshes the current index itself. */
+  private void passOn(TableIdentifier table, FileIndex current) {
     Object origin = originOf.apply(table, current);
     List<FileIndex> indexes =
         sinceLastRefresh.asMap().entrySet().stream()
@@ -77,8 +79,6 @@ public final class DroppedIndexes {
             .map(Map.Entry::getKey)
             .toList();
     indexes.forEach(sinceLastRefresh::invalidate);
-    List<FileIndex> dropped = indexes.stream().filter(index -> index != current).toList();
-    dropped.forEach(index -> toRefresh.put(index, true));
-    return !dropped.isEmpty();
+    indexes.stream().filter(index -> index != current).forEach(toRefresh::add);
   }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
+import org.apache.spark.sql.catalyst.analysis.GetViewColumnByNameAndOrdinal;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -45,11 +46,13 @@ final class WrittenFilters {
   /** The partitions to learn from, given the columns that the table is already known to have. */
   static PartitionFilter of(
       LogicalPlan plan, SubqueryAlias table, DataRelation relation, StructType known) {
-    if (relation.files().partitionSchema().isEmpty() || hasUnknownName(plan, known)) {
+    // The filters above a view cannot be seen from here, but one of stored columns needs no others.
+    boolean inView = AnalysisContext.get().nestedViewDepth() > 0;
+    if (relation.files().partitionSchema().isEmpty()
+        || hasUnknownName(plan, inView ? relation.files().dataSchema() : known)) {
       return PartitionFilter.NONE;
     }
-    // A view has fixed columns, and the filters above it cannot be seen from here.
-    if (AnalysisContext.get().nestedViewDepth() > 0) {
+    if (inView) {
       return new PartitionFilter(NOTHING, List.of());
     }
     List<Expression> conditions =
@@ -79,10 +82,19 @@ final class WrittenFilters {
   private static void collectNames(Expression part, List<List<String>> used, Set<String> provided) {
     if (part instanceof UnresolvedAttribute name) {
       used.add(Scala.list(name.nameParts()));
-    } else if (part instanceof Alias alias) {
+    } else if (part instanceof GetViewColumnByNameAndOrdinal column) {
+      used.add(List.of(column.colName()));
+    }
+    int before = used.size();
+    Scala.list(part.children()).forEach(child -> collectNames(child, used, provided));
+    // In "max(x) AS x" the name must still come from elsewhere.
+    if (part instanceof Alias alias
+        && used.stream()
+            .skip(before)
+            .flatMap(List::stream)
+            .noneMatch(alias.name()::equalsIgnoreCase)) {
       provided.add(alias.name());
     }
-    Scala.list(part.children()).forEach(child -> collectNames(child, used, provided));
   }
 
   /** The conditions that stand above the table with nothing but joins and aliases in between. */

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.freshet.client.protocol.Location;
 import dev.freshet.spark.interop.Plans;
 import dev.freshet.spark.interop.Scala;
+import dev.freshet.spark.lookup.ApplicationState;
 import dev.freshet.spark.lookup.DroppedIndexes;
 import dev.freshet.spark.lookup.PlanIds;
 import dev.freshet.spark.relation.DataRelation;
@@ -56,10 +57,10 @@ public final class PortableMode {
   private final AtomicBoolean tracking = new AtomicBoolean();
   private volatile boolean overConnect;
 
-  public PortableMode(SparkSession session, StorageMonitor monitor) {
+  public PortableMode(SparkSession session, ApplicationState shared) {
     this.session = session;
-    this.monitor = monitor;
-    this.droppedIndexes = new DroppedIndexes(session, (table, index) -> table);
+    this.monitor = shared.monitor();
+    this.droppedIndexes = new DroppedIndexes(session, shared, (table, index) -> table);
   }
 
   /** Called before each statement or name is parsed, which is the one hook ahead of a lookup. */

@@ -89,11 +89,13 @@ class PartitionsIT extends SparkCase {
     spark.conf().set("spark.sql.ansi.enabled", ansi);
     sql("ALTER TABLE $t SET TBLPROPERTIES ('discover.partitions' = 'true')");
     lake.put("data/day=" + value + "/a.csv", "3");
-    for (String filter : List.of("true", "day > 1")) {
+    for (String filter : List.of("true", "day > 1", "day = 202701021200")) {
       assertThatThrownBy(() -> rows(sql("SELECT id FROM $t WHERE " + filter)))
           .hasStackTraceContaining("Cannot read " + lake.url("data/day=" + value));
     }
-    assertThat(rows(sql("SELECT id FROM $t WHERE day IN (1, 2)"))).containsExactly("1", "2");
+    for (String filter : List.of("day IN (1, 2)", "day = 1 OR day = 2")) {
+      assertThat(rows(sql("SELECT id FROM $t WHERE " + filter))).containsExactly("1", "2");
+    }
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names, DataFrames and sessions that meet in one cache entry or one index. */
 @Tag("core")
@@ -202,6 +203,24 @@ class SharedCachesIT extends JobCase {
           return List.of(rows(held), all(job, "$t_view"));
         },
         List.of(FIRST_TWO, List.of("2", "3", "4", "5")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"repair", "portable"})
+  void refresh_refillsTheCachesOfItsTableAndNoOthers(String mode) {
+    assertBothGive(
+        Job.Reading.TABLE,
+        job -> {
+          job.session().conf().set("spark.freshet.mode", mode);
+          Dataset<Row> table = job.read().cache();
+          Dataset<Row> file = job.session().read().csv(job.lake().url(Job.LANDING + "/1.csv"));
+          List.of(table, file.cache()).forEach(Dataset::count);
+          neighbour(job).sql("ALTER TABLE $t SET TBLPROPERTIES ('team' = 'sales')");
+          job.lake().delete(Job.LANDING + "/1.csv");
+          job.sql("REFRESH TABLE $t");
+          return List.of(rows(table), rows(file));
+        },
+        List.of(List.of("2"), List.of("1")));
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.freshet.spark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.spark.testing.Lake;
 import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -10,7 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Directories that start or stop being the output of a stream, whose log names their files. */
 @Tag(SparkCase.CORE)
@@ -67,8 +68,9 @@ class StreamOutputIT extends SparkCase {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void partitionedTableBecomesAStreamsOutput(boolean inMetastore) {
+  @CsvSource({"true, true", "false, true", "true, false", "false, false"})
+  void partitionedTableBecomesAStreamsOutput(boolean inMetastore, boolean watched) {
+    lake = Lake.in(watched ? Lake.WATCHED : Lake.UNWATCHED);
     List.of(spark, stock)
         .forEach(s -> s.conf().set("spark.sql.hive.manageFilesourcePartitions", inMetastore));
     lake.put("data/day=1/a.csv", "1");

@@ -12,6 +12,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -68,6 +71,7 @@ class UntidyFilesIT extends SparkCase {
         "''| id,v/1,9| id,v,/2,10,| sum(v)| 19",
         "''| id,v/1,9| 2,10/3,11| sum(v)| 20",
         "''| id,v/1,9| 2,10,x/3,11,y| sum(v)| 20",
+        "id INT, a INT, b INT| id,phone,phone/1,11,12| id,phone,phone/2,21,22| sum(a), sum(b)| 32,34",
         "a INT, b INT| x,y/1,9| x,y/2,10| sum(a), sum(b)| 3,19"
       })
   void storedColumnsNeverChange(
@@ -132,6 +136,106 @@ class UntidyFilesIT extends SparkCase {
     lake.put("data/day=1/two.csv", "id,tax", "4,1.5");
     assertThat(columns()).isEqualTo("id:int,amount:int,tax:double");
     assertThat(rows(sql("SELECT sum(amount), sum(tax) FROM $t"))).containsExactly("18,2.5");
+  }
+
+  @Test
+  void laterFileDoesNotChangeHowAnEarlierOneIsRead() throws IOException {
+    create("", "", "id,amount/1,5");
+    lake.put("data/day=1/renamed.csv", "id,amt", "2,7");
+    lake.silently().put("data/day=2/wider.csv", "id,region,amt", "3,4,9");
+    Files.setLastModifiedTime(
+        lake.local("data/day=2/wider.csv"), FileTime.from(Instant.now().plusSeconds(5)));
+    lake.announceFiles("data/day=2/wider.csv");
+    String query = "SELECT sum(amount) FROM $t WHERE day = 1";
+    assertThat(columns()).contains("amt");
+    assertThat(rows(sql(query))).containsExactly("12").isEqualTo(rows(sql(stock, query)));
+  }
+
+  @Test
+  void trailingCommaInTheHeaderAloneDropsNoRow() {
+    create("", ", multiLine true, mode 'DROPMALFORMED'", "id,v/1,9");
+    lake.put("data/day=2/new.csv", "id,v,", "2,10");
+    assertThat(rows(spark)).isEqualTo(rows(stock)).containsExactly("1,9,1", "2,10,2");
+  }
+
+  @Test
+  void sparksOwnMetadataColumnIsNotHidden() {
+    create("", "", "id/1");
+    lake.put("data/day=2/new.csv", "id,_metadata", "2,x");
+    assertThat(rows(sql("SELECT _metadata.file_name FROM $t")))
+        .containsExactly("new.csv", "old.csv");
+  }
+
+  @Test
+  void describeKeepsDeclaredLengths() {
+    create("name VARCHAR(10)", "", "name/ann");
+    lake.put("data/day=2/new.csv", "name,age", "bob,7");
+    assertThat(rows(sql("DESCRIBE $t"))).contains("name,varchar(10),null", "age,int,null");
+  }
+
+  @Test
+  void headerReadThatIsInterruptedIsMadeAgain() {
+    create("", "", "id/1");
+    lake.put("data/day=2/new.csv", "id,age", "2,7");
+    LakeFileSystem.interceptor =
+        call -> {
+          if (call.endsWith("new.csv")) {
+            LakeFileSystem.interceptor = next -> {};
+            throw new IOException(new InterruptedException());
+          }
+        };
+    columns();
+    assertThat(columns()).isEqualTo("id:int,age:int");
+  }
+
+  @Test
+  void fileThatAsksItsCodecForTooMuchMemoryHarmsNoOtherPartition() {
+    create("", "", "id,v/1,9");
+    lake.put("data/day=1/new.csv", "v,id", "10,2");
+    lake.put("data/day=2/bad.csv.lz4", new byte[] {0, 0, 0, 9, 127, -1, -1, -1, 1, 2, 3});
+    assertThat(rows(sql("SELECT * FROM $t WHERE day = 1"))).containsExactly("1,9,1", "2,10,1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void forbiddenPartitionHidesNoOther(boolean excluded) {
+    create("", "", "id,v/1,9");
+    sql("ALTER TABLE $t SET TBLPROPERTIES ('discover.partitions' = 'true')");
+    lake.put("data/day=2/secret.csv", "id,v", "2,0");
+    lake.put("data/day=3/new.csv", "city,v,id", "Oslo,10,3");
+    if (excluded) {
+      spark.conf().set("spark.freshet.exclude", lake.url("data/day=2"));
+    }
+    LakeFileSystem.interceptor =
+        call -> {
+          if (call.startsWith("list") && call.endsWith("day=2")) {
+            throw new java.nio.file.AccessDeniedException(call);
+          }
+        };
+    assertThat(rows(sql("SELECT id, v, day FROM $t WHERE day IN (1, 3)")))
+        .containsExactly("1,9,1", "3,10,3");
+  }
+
+  @Test
+  void withoutEventsAViewOfAnAddedColumnLearnsItsType() {
+    lake = Lake.in(Lake.UNWATCHED);
+    create("", "", "id/1");
+    lake.put("data/day=1/new.csv", "id,extra", "2,1");
+    assertThat(rows(sql("SELECT max(extra) AS extra FROM $t WHERE day = 2")))
+        .containsExactly("null");
+    sql("CREATE VIEW $t_view AS SELECT id, double(extra) AS extra FROM $t");
+    lake.put("data/day=2/new.csv", "id,extra", "3,1.5");
+    assertThat(rows(sql("SELECT sum(extra) FROM $t_view"))).containsExactly("2.5");
+  }
+
+  @Test
+  void mergeSchemaLeavesOutAColumnOfTwoTypes() {
+    lake.put("data/a", fileOf("parquet", 1));
+    sql("CREATE TABLE $t USING parquet OPTIONS (mergeSchema true) LOCATION '$lake/data'");
+    for (String row : List.of("2 id, 'x' tag", "3 id, 7 tag")) {
+      sql(stock, "SELECT " + row).write().mode("append").parquet(lake.url("data"));
+    }
+    assertThat(rows(spark)).isEqualTo(rows(stock)).containsExactly("1", "2", "3");
   }
 
   @Test

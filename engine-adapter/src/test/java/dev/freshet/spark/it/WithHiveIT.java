@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.metrics.source.HiveCatalogMetrics;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,20 @@ class WithHiveIT extends SparkCase {
         "1,1",
         "2,1",
         "2,2");
+  }
+
+  @Test
+  void dataFrameThatIsCachedTwiceIsJudgedByItsSecondFill() {
+    lake.put("data/a", "1");
+    sql("CREATE EXTERNAL TABLE $t (id INT) STORED AS textfile LOCATION '$lake/data'");
+    SparkSession without = Engine.separateStock(spark);
+    List<Dataset<Row>> held = List.of(spark.table(table), without.table(table));
+    held.forEach(data -> data.cache().count());
+    lake.put("data/b", "2");
+    held.forEach(data -> data.unpersist(true).cache().count());
+    lake.delete("data/b");
+    assertThat(rows(without)).containsExactly("1", "2");
+    assertThat(rows(spark)).containsExactly("1");
   }
 
   @Test
