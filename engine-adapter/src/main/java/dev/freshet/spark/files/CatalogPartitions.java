@@ -6,7 +6,6 @@ import dev.freshet.spark.interop.Internals;
 import dev.freshet.spark.interop.Scala;
 import dev.freshet.spark.listing.Age;
 import dev.freshet.spark.listing.Contents;
-import dev.freshet.spark.listing.Directory;
 import dev.freshet.spark.listing.Listing;
 import dev.freshet.spark.listing.Selection;
 import dev.freshet.spark.listing.Storage;
@@ -15,27 +14,19 @@ import dev.freshet.spark.statement.Baseline;
 import dev.freshet.spark.statement.Statement;
 import dev.freshet.spark.statement.StorageMonitor;
 import dev.freshet.spark.support.Caches;
-import dev.freshet.spark.support.Warnings;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -116,53 +107,7 @@ public final class CatalogPartitions implements TableFiles {
 
   @Override
   public Whole whole(Statement statement, PartitionFilter read) {
-    List<CatalogTablePartition> known = registered(List.of());
-    known.addAll(unregistered(statement, List.of(), known).fitting());
-    List<PartitionPath> partitions = paths(known);
-    List<Listing> listings = listings(statement, partitions);
-    Map<Path, Snapshot> files = new HashMap<>();
-    if (!listings.isEmpty()) {
-      List<Listing> due = listings.stream().filter(isDue(statement, partitions, read)).toList();
-      Map<Listing, Contents> found =
-          statement.readWherePossible(due, memory.root.orElse(listings.get(0).location()));
-      due.stream()
-          .filter(at -> !found.containsKey(at))
-          .forEach(at -> memory.unlistable.put(at, Baseline.now(statement.monitor())));
-      for (Listing listing : listings) {
-        Contents contents =
-            Objects.requireNonNullElseGet(
-                found.get(listing), () -> listing.lastSeen().orElse(Contents.EMPTY));
-        files.put(listing.storage().root(), new Snapshot(listing, contents));
-      }
-    }
-    Selected all = new Selected(partitions, files);
-    return new Whole(all, () -> groups(all, statement.monitor().warnings()));
-  }
-
-  /** Which listings must be up to date before columns are learnt from them. */
-  private Predicate<Listing> isDue(
-      Statement statement, List<PartitionPath> partitions, PartitionFilter read) {
-    Predicate<Listing> listable = listing -> isWorthTrying(statement, listing);
-    if (read.admitsAll()
-        || memory.root.filter(root -> statement.coverage(root).isLive()).isPresent()) {
-      return listable;
-    }
-    if (memory.everyPartitionChecked.expired(statement.startedAt(), statement.maxAge())) {
-      memory.everyPartitionChecked = Age.startingAt(statement.startedAt());
-      return listable;
-    }
-    Predicate<InternalRow> admits = read.compile();
-    Set<Path> admitted =
-        partitions.stream()
-            .filter(partition -> admits.test(partition.values()))
-            .map(PartitionPath::path)
-            .collect(Collectors.toSet());
-    return listable.and(listing -> admitted.contains(listing.storage().root()));
-  }
-
-  private boolean isWorthTrying(Statement statement, Listing listing) {
-    Baseline failed = memory.unlistable.getIfPresent(listing);
-    return failed == null || failed.changesHeardOf(statement, listing.location()) > 0;
+    return new AllPartitions(this, memory).read(statement, read);
   }
 
   /** No lookup lists this table's root, so storage is asked unless events vouch for the answer. */
@@ -217,6 +162,13 @@ public final class CatalogPartitions implements TableFiles {
     return new Selected(
         partitions,
         Snapshot.of(statement, listings(statement, partitions), memory.root, any -> false));
+  }
+
+  /** Every partition but those whose directories do not fit, which fail only their own readers. */
+  List<PartitionPath> readablePartitions(Statement statement) {
+    List<CatalogTablePartition> known = registered(List.of());
+    known.addAll(unregistered(statement, List.of(), known).fitting());
+    return paths(known);
   }
 
   List<PartitionPath> partitions(Statement statement, List<Expression> filters) {
@@ -305,29 +257,6 @@ public final class CatalogPartitions implements TableFiles {
     Path key = glob.isEmpty() ? path : new Path(path, "*");
     return Optional.ofNullable(
         memory.listings.get(key, unused -> memory.roots.listing(path, glob).orElse(null)));
-  }
-
-  private List<FileGroup> groups(Selected selected, Warnings warnings) {
-    List<FileGroup> groups = new ArrayList<>();
-    for (Snapshot partition : selected.files().values()) {
-      // Spark reads only the files that lie directly in a partition's directory.
-      Directory own = partition.contents().directories().get("");
-      if (own != null && partition.contents().rootFile() == null) {
-        groups.add(new FileGroup(own, own.files()::stream));
-      }
-    }
-    List<PartitionPath> others =
-        selected.partitions().stream()
-            .filter(other -> !selected.files().containsKey(other.path()))
-            .toList();
-    if (!others.isEmpty()) {
-      try {
-        groups.add(FileGroup.of(index(new Selected(others, Map.of()))));
-      } catch (Exception e) {
-        warnings.survive("Learning no columns from some partitions of " + table.identifier(), e);
-      }
-    }
-    return groups;
   }
 
   /** An index over the selection. Spark lists the partitions that Freshet does not cover. */
