@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 class ProgramsIT extends SparkCase {
   private static final int STEPS = Integer.getInteger("differential.steps", 150);
   private static final long SEED = Long.getLong("differential.seed", 1);
+  private static final int FIRST_PROGRAM = Integer.getInteger("differential.firstProgram", 0);
   private static final int STEPS_PER_PROGRAM = 25;
 
   private final List<String> log = new ArrayList<>();
@@ -57,7 +58,9 @@ class ProgramsIT extends SparkCase {
     outside = Engine.separateStock(spark);
     neighbour = newSession();
     Program.Shape[] shapes = Program.Shape.values();
-    for (int number = 0; number < Math.max(shapes.length, STEPS / STEPS_PER_PROGRAM); number++) {
+    for (int number = FIRST_PROGRAM;
+        number < Math.max(shapes.length, STEPS / STEPS_PER_PROGRAM);
+        number++) {
       random = new Random(new SplittableRandom(SEED * 1_000_003 + number).nextLong());
       log.clear();
       try {
@@ -84,6 +87,10 @@ class ProgramsIT extends SparkCase {
       step();
       tally.merge("steps", 1, Integer::sum);
     }
+    clearCaches();
+  }
+
+  private void clearCaches() {
     List.of(spark, without).forEach(session -> session.catalog().clearCache());
   }
 
@@ -141,6 +148,8 @@ class ProgramsIT extends SparkCase {
     assertThat(step.apply(ours)).isEqualTo(expected);
     if (String.valueOf(expected).contains("Exception")) {
       tally.merge("errors", 1, Integer::sum);
+      // Which blocks a failed job leaves in the cache depends on how its tasks raced.
+      clearCaches();
     }
   }
 }
