@@ -19,7 +19,7 @@
     <shim.session>spark-4</shim.session>
     <shim.parameters>from-4.1</shim.parameters>
     <shim.options>until-4.2</shim.options>
-    <adapter.tests>core</adapter.tests>
+    <adapter.tests>core &amp; !slow</adapter.tests>
   </properties>
 
   <dependencies>

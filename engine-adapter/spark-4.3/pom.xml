@@ -20,6 +20,6 @@
     <shim.parameters>from-4.1</shim.parameters>
     <shim.options>from-4.3</shim.options>
     <!-- Delta has no release for this line. -->
-    <adapter.tests>core &amp; !delta</adapter.tests>
+    <adapter.tests>core &amp; !delta &amp; !slow</adapter.tests>
   </properties>
 </project>

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runtimes whose classes differ from Apache Spark's and Delta's, each in a JVM of its own. */
+@Tag(SparkCase.SLOW)
 class AlteredRuntimesIT {
   private static final String SQL = "org.apache.spark.sql.";
 

@@ -2,6 +2,7 @@ package dev.freshet.spark.it;
 
 import dev.freshet.spark.testing.Job;
 import dev.freshet.spark.testing.JobCase;
+import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -10,8 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Delta's MERGE resolves its source in ways of its own. */
-@Tag("core")
+@Tag(SparkCase.CORE)
 @Tag("delta")
+@Tag(SparkCase.SLOW)
 class MergeIT extends JobCase {
   private static final String MERGE =
       "MERGE INTO $t_target t USING %s s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *"

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * top. The system tests run a real server, on one Spark line.
  */
 @Tag(SparkCase.CORE)
+@Tag(SparkCase.SLOW)
 class PlanIdsIT extends JobCase {
   private static final AtomicLong PLAN_IDS = new AtomicLong();
 

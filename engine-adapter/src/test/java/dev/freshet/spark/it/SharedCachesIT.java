@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.spark.testing.Job;
 import dev.freshet.spark.testing.JobCase;
+import dev.freshet.spark.testing.SparkCase;
 import java.util.List;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names, DataFrames and sessions that meet in one cache entry or one index. */
-@Tag("core")
+@Tag(SparkCase.CORE)
 class SharedCachesIT extends JobCase {
   private static final List<String> FIRST_TWO = List.of("1", "2");
 

@@ -22,6 +22,9 @@ public abstract class SparkCase {
   /** The tag of the tests that run on every Spark line. */
   public static final String CORE = "core";
 
+  /** Core tests that the build runs only on Spark 3.5 and 4.1, to save time. */
+  public static final String SLOW = "slow";
+
   protected SparkSession spark;
   protected SparkSession stock;
   protected Lake lake;
