@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.spark.testing.Engine;
 import dev.freshet.spark.testing.Lake;
+import dev.freshet.spark.testing.LakeFileSystem;
 import dev.freshet.spark.testing.SparkCase;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,13 @@ class WithDeltaIT extends SparkCase {
   @Test
   void sessionWithAStalenessLimit() {
     createTable();
+    // Delta also reads its log in the background, and would sometimes win the race with a query.
+    LakeFileSystem.interceptor =
+        call -> {
+          if (Thread.currentThread().getName().startsWith("delta-state-update")) {
+            throw new IOException("Too late for " + call);
+          }
+        };
     List.of(spark, stock).forEach(s -> s.conf().set("spark.databricks.delta.stalenessLimit", "1h"));
     assertOnlyFreshetFollows(() -> outside("INSERT INTO $copy VALUES (2)"), "1", "2");
     outside("ALTER TABLE $copy ADD COLUMNS (name STRING)");
