@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Timeout;
  * is compared with that of a new stock application that has just created the table. Longer runs:
  * -Ddifferential.steps=10000 -Ddifferential.seed=7
  */
+@Tag(SparkCase.SLOW)
 class DifferentialIT extends SparkCase {
   private static final int STEPS = Integer.getInteger("differential.steps", 150);
   private static final long SEED = Long.getLong("differential.seed", 1);

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lookups beside older DataFrames of the same data. */
 @Tag(SparkCase.CORE)
+@Tag(SparkCase.SLOW)
 class VersionsIT extends JobCase {
   @ParameterizedTest
   @EnumSource
