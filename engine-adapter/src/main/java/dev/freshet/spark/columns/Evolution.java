@@ -84,13 +84,14 @@ final class Evolution {
       found = learn(groups, found, hasAnAddedColumn);
       all = FoundSchemas.sum(found.values());
     }
+    List<FoundSchemas.Kind> kinds = all.kinds();
     Columns.Current current =
         new Columns.Current(
-            newColumns.merge(all.kinds()),
+            newColumns.merge(kinds),
             hasHeaders
-                ? new CsvByHeader(rules, createdAt, newColumns.timesAdded(all.kinds()))
+                ? new CsvByHeader(rules, createdAt, newColumns.timesAdded(kinds))
                 : relation.fileFormat(),
-            hasHeaders ? newColumns.notesOn(all.kinds()) : List.of());
+            hasHeaders ? newColumns.notesOn(kinds) : List.of());
     return new KnownTable(reader, files.version(), all.isSettled(any -> false), found, current);
   }
 

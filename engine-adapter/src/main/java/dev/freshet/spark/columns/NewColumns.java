@@ -34,7 +34,7 @@ record NewColumns(SparkSession session, HadoopFsRelation relation, HeaderRules r
   /** Whether a file with this header must be read in full. */
   boolean needsTypes(List<String> header) {
     HeaderRules.Binding binding = rules.bind(header, List.of());
-    return rules.strict() ? isUsable(binding) : isUsable(binding) && !binding.newNames().isEmpty();
+    return isUsable(binding) && (rules.strict() || !binding.newNames().isEmpty());
   }
 
   private static boolean isUsable(HeaderRules.Binding binding) {
